@@ -1,0 +1,1 @@
+"""From a table to statements about its signal and its noise."""

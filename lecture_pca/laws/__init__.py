@@ -1,0 +1,1 @@
+"""The limit laws of random matrix theory."""

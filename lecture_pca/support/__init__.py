@@ -1,0 +1,1 @@
+"""Input checks, types and display, shared by every layer."""
