@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,17 +38,17 @@ class TracyWidom:
         if self.beta not in (1, 2):
             raise ValueError(f"beta must be 1 (real data) or 2 (complex data), not {self.beta!r}.")
 
-    def cdf(self, s: ArrayLike) -> FloatArray:
+    def cdf(self, s: ArrayLike) -> Any:
         """P(TW ≤ s) = exp(−exp(g))."""
         g = _g_table(self.beta)
         return _elementwise(lambda s: np.exp(-np.exp(g(s))), s)
 
-    def sf(self, s: ArrayLike) -> FloatArray:
+    def sf(self, s: ArrayLike) -> Any:
         """P(TW > s), the p-value of s. It stays accurate where 1 − cdf would round to 0."""
         g = _g_table(self.beta)
         return _elementwise(lambda s: -np.expm1(-np.exp(g(s))), s)
 
-    def pdf(self, s: ArrayLike) -> FloatArray:
+    def pdf(self, s: ArrayLike) -> Any:
         """The density, −g′ exp(g) F."""
         g = _g_table(self.beta)
 
@@ -57,30 +58,25 @@ class TracyWidom:
 
         return _elementwise(density, s)
 
-    def ppf(self, q: ArrayLike) -> FloatArray:
+    def ppf(self, q: ArrayLike) -> Any:
         """The s with cdf(s) = q: −∞ at 0, ∞ at 1, and NaN outside [0, 1]."""
         return _elementwise(lambda q: self._quantile(np.log(q)), q)
 
-    def isf(self, q: ArrayLike) -> FloatArray:
+    def isf(self, q: ArrayLike) -> Any:
         """The s with sf(s) = q: the critical value of a test at level q, however small."""
         return _elementwise(lambda q: self._quantile(np.log1p(-q)), q)
 
-    def rvs(
-        self, size: int | tuple[int, ...] | None = None, *, rng: RandomSource = None
-    ) -> FloatArray:
+    def rvs(self, size: int | tuple[int, ...] | None = None, *, rng: RandomSource = None) -> Any:
         """Random draws, as quantiles of uniform ones."""
         return self.ppf(np.random.default_rng(rng).random(size))
 
     def mean(self) -> float:
-        return self._moment(1)
+        """The mean, which is negative: the largest eigenvalue is usually below the bulk's edge."""
+        return _moment(self, 1)
 
     def var(self) -> float:
-        return self._moment(2) - self._moment(1) ** 2
-
-    def _moment(self, order: int) -> float:
-        # For a smooth density with thin tails, the trapezoidal rule is exact to round-off.
-        midpoints = (_GRID[1:] + _GRID[:-1]) / 2
-        return float(np.trapezoid(midpoints**order * self.pdf(midpoints), midpoints))
+        """The variance."""
+        return _moment(self, 2) - _moment(self, 1) ** 2
 
     def _quantile(self, log_cdf: FloatArray) -> FloatArray:
         g = np.log(-log_cdf)
@@ -105,7 +101,15 @@ def _quantile_table(beta: int) -> CubicTable:
     return CubicTable(roots, s)
 
 
-def _elementwise(function: Callable[[FloatArray], FloatArray], x: ArrayLike) -> FloatArray:
+@cache
+def _moment(law: TracyWidom, order: int) -> float:
+    # The trapezoidal rule is all but exact for a smooth density with thin tails, and the slope of
+    # a cubic is most accurate in the middle of its cell.
+    midpoints = (_GRID[1:] + _GRID[:-1]) / 2
+    return float(np.trapezoid(midpoints**order * law.pdf(midpoints), midpoints))
+
+
+def _elementwise(function: Callable[[FloatArray], FloatArray], x: ArrayLike) -> Any:
     """Apply a function of vectors to any shape. A number gives a number."""
     x = np.asarray(x, dtype=np.float64)
     with np.errstate(divide="ignore", invalid="ignore", under="ignore"):

@@ -1,0 +1,87 @@
+"""The variance of white noise that lies under an unknown number of spikes (Chapter 8)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..decompositions.centring import EPSILON, centre
+from ..decompositions.spectrum import covariance_eigenvalues
+from ..support.types import FloatArray
+from ..support.validation import as_table, check_count
+from .largest_eigenvalue import sequential_pvalues
+
+
+@dataclass(frozen=True)
+class NoiseFit:
+    """A spectrum split into spikes and white noise."""
+
+    n_spikes: int
+    variance: float
+    gamma: float
+    """The directions left to the noise, p − k, over the degrees of freedom."""
+
+
+def noise_variance(data: ArrayLike) -> float:
+    """Estimate σ² in the model "a few components, plus noise of variance σ² in every entry".
+
+    The components are counted by Tracy–Widom tests and set aside, and the noise that they
+    absorbed is put back. Constant columns are left out. The columns must share their units.
+    Components too weak to leave the bulk count as noise, and so may any that fill well over half
+    of the min(n − 1, p) dimensions.
+    """
+    centred = centre(as_table(data))
+    n, p = len(centred.values) - 1, int(np.count_nonzero(~centred.constant))
+    return fit_noise(covariance_eigenvalues(centred.values), n, p).variance
+
+
+def fit_noise(
+    eigenvalues: FloatArray, n: int, p: int, *, n_spikes: int | None = None, alpha: float = 0.05
+) -> NoiseFit:
+    """Split the eigenvalues of YᵀY/n, for n degrees of freedom and p columns that vary."""
+    eigenvalues, n, p = _without_exact_zeros(eigenvalues[: min(n, p)], n, p)
+    if n_spikes is None:
+        k = count_spikes(eigenvalues, n, p, alpha)
+    else:
+        k = check_count(n_spikes, "n_components", maximum=len(eigenvalues) - 1)
+    return NoiseFit(k, _variance_under_spikes(eigenvalues, n, p, k), (p - k) / n)
+
+
+def count_spikes(eigenvalues: FloatArray, n: int, p: int, alpha: float) -> int:
+    """The number of eigenvalues that stand above white noise.
+
+    Many spikes of like size can hide the first, by raising the mean that it is compared with. So
+    the count starts from the last significant eigenvalue in the upper half of the spectrum, and
+    goes on from there until a test fails.
+    """
+    significant = sequential_pvalues(eigenvalues, n, p) <= alpha
+    start = np.flatnonzero(significant[: len(significant) // 2]).max(initial=0)
+    return int(start + significant[start:].argmin())
+
+
+def _variance_under_spikes(eigenvalues: FloatArray, n: int, p: int, k: int) -> float:
+    """Mestre's (2008) estimate of the mean population eigenvalue below the k spikes.
+
+    It is n Σ (λⱼ − νⱼ)/(p − k) over j > k, where the νⱼ are the eigenvalues of diag(λ) − √λ√λᵀ/n.
+    For a few spikes this agrees with the bookkeeping of Chapter 8. It stays right for many.
+    """
+    if k == 0:
+        return float(eigenvalues.sum() / p)
+    # Past this size a spike absorbs no more noise, and would only drown the rest in round-off.
+    relative = np.minimum(eigenvalues / eigenvalues[k], 1e6)
+    roots = np.sqrt(relative / n)
+    lowered = np.linalg.eigvalsh(np.diag(relative) - np.outer(roots, roots))[::-1]
+    return float(eigenvalues[k] * n * (relative - lowered)[k:].sum() / (p - k))
+
+
+def _without_exact_zeros(eigenvalues: FloatArray, n: int, p: int) -> tuple[FloatArray, int, int]:
+    """Deal with directions that have no variance at all, which white noise never leaves.
+
+    A few of them are constraints (a total beside its parts, a repeated row), and make the table
+    smaller. If they are the majority, the table has low rank and its noise is round-off.
+    """
+    round_off = eigenvalues[0] * (max(n, p) * EPSILON) ** 2
+    rank = int(np.count_nonzero(eigenvalues > round_off))
+    if 2 * rank <= len(eigenvalues):
+        return np.maximum(eigenvalues, round_off), n, p
+    return (eigenvalues[:rank], n, rank) if p <= n else (eigenvalues[:rank], rank, p)
