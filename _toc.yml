@@ -1,0 +1,31 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Before you start
+    chapters:
+      - file: book/prerequisites
+      - file: book/notation
+  - caption: Principal components
+    chapters:
+      - file: book/00-noise
+      - file: book/01-least-squares
+      - file: book/02-svd-mds
+      - file: book/03-parallel-analysis
+  - caption: Random matrices
+    chapters:
+      - file: book/04-marchenko-pastur
+      - file: book/05-phase-transition
+      - file: book/06-proof
+      - file: book/07-tracy-widom
+  - caption: From theory to practice
+    chapters:
+      - file: book/08-shrinkage
+      - file: book/09-choosing-the-rank
+      - file: book/10-your-own-data
+  - caption: Reference
+    chapters:
+      - file: book/summary
+      - file: book/glossary
+      - file: book/slide-map
+      - file: book/api
+      - file: book/bibliography

@@ -1,0 +1,137 @@
+"""The printed book: parts and chapters, stills for explorers, and solutions at the back."""
+
+from pathlib import Path
+
+import matplotlib
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.texescape import escape
+
+from .blocks import Fold, having_class, wrap
+from .labels import CHAPTER_TITLE, chapter_number
+from .paper_outputs import PrintOutputs
+from .references import ancestors
+
+STYLE = Path(__file__).with_name("textbook.sty")
+# Matplotlib's fonts have the Greek letters and symbols that outputs contain, and are always here.
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+
+
+def tex(source: str) -> nodes.raw:
+    return nodes.raw("", source, format="latex")
+
+
+def page_of(node: nodes.Node) -> str:
+    return next(each["docname"] for each in ancestors(node) if "docname" in each)
+
+
+def label_of(node: nodes.Element) -> str:
+    """The name that Sphinx gives to a node's first anchor in LaTeX."""
+    return rf"\detokenize{{{page_of(node)}:{node['ids'][0]}}}"
+
+
+def set_preface(book: nodes.document) -> None:
+    """Sphinx would drop the home page's title and make each of its sections a chapter."""
+    home = book.next_node(nodes.section)
+    contents = having_class(home, "toctree-wrapper")
+    text = [node for node in home.children[1:] if node not in contents]
+    for node in contents:
+        node.parent.remove(node)
+    home[1:] = [nodes.section("", nodes.title("", "Preface"), *text), *contents]
+
+
+def set_parts_and_chapters(book: nodes.document, contents: nodes.Node) -> None:
+    parts = {
+        part["includefiles"][0]: part["caption"] for part in contents.findall(addnodes.toctree)
+    }
+    for page in book.findall(addnodes.start_of_file):
+        number = chapter_number(page)
+        if number is None:
+            page.insert(0, tex(r"\unnumberedchapter"))
+        else:
+            title = page.next_node(nodes.title)
+            title[0] = nodes.Text(CHAPTER_TITLE.sub("", title[0], count=1))
+            page.insert(0, tex(rf"\numberedchapter{{{number}}}"))
+        if part := parts.get(page["docname"]):
+            page.insert(0, tex(rf"\bookpart{{{escape(part, 'xelatex')}}}"))
+
+
+def gather_solutions(book: nodes.document) -> None:
+    chapter = nodes.section("", nodes.title("", "Solutions to the exercises"))
+    for exercise in having_class(book, "exercise"):
+        for fold in list(exercise.findall(Fold)):
+            if not fold["summary"].startswith("Solution"):
+                continue
+            arguments = f"{{{exercise['number']}}}{{{label_of(exercise)}}}"
+            fold.replace_self(tex(rf"\seesolution{{{exercise['number']}}}"))
+            # References inside a solution are relative to the page that it came from.
+            chapter += addnodes.start_of_file(
+                "", tex(rf"\solution{arguments}"), *fold.children, docname=page_of(exercise)
+            )
+    if len(chapter) > 1:
+        book.next_node(nodes.section).extend([tex(r"\unnumberedchapter"), chapter])
+
+
+def unfold(book: nodes.document) -> None:
+    for fold in list(book.findall(Fold)):
+        heading = tex(rf"\unfolded{{{escape(fold['summary'], 'xelatex')}}}")
+        fold.replace_self([heading, *fold.children])
+
+
+def set_mathematics(book: nodes.document) -> None:
+    for display in list(book.findall(nodes.math_block)):
+        number = display.parent.get("number") if "equation" in display.parent["classes"] else ""
+        lines = "\n".join(line for line in display.astext().splitlines() if line.strip())
+        display.replace_self(tex(f"\\bookdisplay{{{number}}}{{{lines}\n}}"))
+    for formula in having_class(book, "qed"):
+        formula.parent.replace(formula, tex(r"\proofmark{}"))
+
+
+def set_anchors(book: nodes.document) -> None:
+    """Sphinx's LaTeX writer ignores the anchor of a container or a paragraph."""
+    for node in list(book.findall(nodes.Element)):
+        if isinstance(node, nodes.container | nodes.paragraph) and node["ids"]:
+            start = node.next_node(nodes.paragraph, include_self=True) or node
+            start.insert(0, tex(rf"\phantomsection\label{{{label_of(node)}}}"))
+    for entry in having_class(book, "entry"):
+        wrap([entry], nodes.container(classes=["entry"]))
+
+
+class PrintBook(SphinxPostTransform):
+    formats = ("latex",)
+    default_priority = 350  # References are resolved by now.
+
+    def run(self) -> None:
+        set_preface(self.document)
+        set_parts_and_chapters(self.document, self.env.tocs[self.config.root_doc])
+        gather_solutions(self.document)
+        unfold(self.document)
+        set_mathematics(self.document)
+        set_anchors(self.document)
+
+
+def configure(app: Sphinx, config: Config) -> None:
+    fonts = [*FONTS.glob("DejaVuSansMono*.ttf"), FONTS / "STIXGeneral.ttf"]
+    config.latex_additional_files = [str(path) for path in (STYLE, *fonts)]
+    config.latex_domain_indices = False
+    config.latex_use_xindy = False
+    config.latex_table_style = ["booktabs"]
+    config.latex_elements = {
+        "papersize": "a4paper",
+        "pointsize": "11pt",
+        "extraclassoptions": "openany",
+        "babel": r"\usepackage[british]{babel}",
+        "preamble": r"\usepackage{textbook}",
+        "maketitle": r"\booktitlepage",
+        "figure_align": "!htb",
+        **dict.fromkeys(["fontpkg", "fncychap", "makeindex", "printindex"], ""),
+    }
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", configure)
+    app.add_post_transform(PrintOutputs)
+    app.add_post_transform(PrintBook)

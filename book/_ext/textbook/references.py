@@ -1,0 +1,120 @@
+"""Link "Theorem 4.2", "(4.3)" and "Chapter 4" to their labels, and citations to their entries."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+
+from .labels import STATEMENTS, anchor, opening_words, register
+
+KINDS = {
+    spelling: kind
+    for kind in (*STATEMENTS, "Figure", "Exercise", "Chapter")
+    for spelling in (kind, re.sub("y$", "ie", kind) + "s")
+}
+NUMBER = r"\d+(?:\.\d+)?"
+MENTION = re.compile(
+    rf"\b(?P<word>{'|'.join(KINDS)})\s+(?P<first>{NUMBER})"
+    rf"(?P<others>(?:(?:,\s+|,?\s+(?:and|or|to)\s+|–){NUMBER})*)"
+    r"|(?<!\w)\((?P<equation>\d\d?\.[1-9]\d?)\)"
+)
+AUTHOR_AND_YEAR = re.compile(r".+?(\d{4}[a-z]?|n\.d\.)")
+UNLINKED = (
+    nodes.FixedTextElement,
+    nodes.literal,
+    nodes.math,
+    nodes.raw,
+    nodes.reference,
+    nodes.title,
+    addnodes.pending_xref,
+)
+
+
+def is_bibliography(name: str) -> bool:
+    return PurePosixPath(name).stem == "bibliography"
+
+
+def link(app: Sphinx, name: str, text: str, origin: nodes.Element) -> addnodes.pending_xref:
+    """A reference that Sphinx resolves once all pages are read, and warns of if it cannot."""
+    reference = addnodes.pending_xref(
+        "",
+        nodes.inline(text, text),
+        refdoc=app.env.docname,
+        refdomain="std",
+        reftype="ref",
+        reftarget=name,
+        refexplicit=True,
+        # A chapter built by itself cannot see the other pages.
+        refwarn=len(app.env.found_docs) > 1,
+    )
+    reference.source, reference.line = origin.source, origin.line
+    return reference
+
+
+def mentions(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, the end and the anchor of each reference in a piece of prose."""
+    for match in MENTION.finditer(text):
+        if match["equation"]:
+            yield *match.span(), anchor("Equation", match["equation"])
+            continue
+        kind = KINDS[match["word"]]
+        numbers = [(match.start(), match.end("first"), match["first"])]
+        if match["word"] != kind:
+            others = re.compile(NUMBER).finditer(text, *match.span("others"))
+            numbers += [(*other.span(), other[0]) for other in others]
+        for start, end, number in numbers:
+            # "Theorem 3" and "Chapter 2.1" can only be parts of someone else's work.
+            if ("." in number) != (kind == "Chapter"):
+                yield start, end, anchor(kind, number)
+
+
+def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
+    while (node := node.parent) is not None:
+        yield node
+
+
+def link_mentions(app: Sphinx, page: nodes.document) -> None:
+    for text in list(page.findall(nodes.Text)):
+        found = list(mentions(text))
+        if not found or any(isinstance(node, UNLINKED) for node in ancestors(text)):
+            continue
+        # A label does not link to itself, nor a chapter to its own top.
+        enclosing = {name for node in ancestors(text) for name in node["ids"]}
+        pieces: list[nodes.Node] = []
+        done = 0
+        for start, end, name in found:
+            if name not in enclosing:
+                words = re.sub(r"\s+", "\N{NO-BREAK SPACE}", text[start:end])
+                pieces += [nodes.Text(text[done:start]), link(app, name, words, text.parent)]
+                done = end
+        text.parent.replace(text, [*pieces, nodes.Text(text[done:])])
+
+
+def link_citations(app: Sphinx, page: nodes.document) -> None:
+    for reference in list(page.findall(addnodes.pending_xref)):
+        cited = AUTHOR_AND_YEAR.match(" ".join(reference.astext().split()))
+        if cited and is_bibliography(reference["reftarget"]):
+            name = anchor("cite", cited[0])
+            reference.replace_self(link(app, name, reference.astext(), reference))
+
+
+def register_entries(app: Sphinx, page: nodes.document) -> None:
+    for paragraph in page.findall(nodes.paragraph):
+        if entry := AUTHOR_AND_YEAR.match(opening_words(paragraph)):
+            paragraph["classes"].append("entry")
+            register(app.env, paragraph, anchor("cite", entry[0]))
+
+
+def link_page(app: Sphinx, page: nodes.document) -> None:
+    if is_bibliography(app.env.docname):
+        register_entries(app, page)
+    else:
+        link_citations(app, page)
+        link_mentions(app, page)
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", link_page, priority=450)
