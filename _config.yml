@@ -42,6 +42,7 @@ sphinx:
       - textbook
     language: en_GB
     numfig: false
+    default_role: code
     myst_heading_anchors: 3
     nb_execution_show_tb: true
     nb_merge_streams: true

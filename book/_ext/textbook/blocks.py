@@ -105,8 +105,8 @@ def set_exercises(page: nodes.document, numbering: Numbering) -> None:
         folds = [i for i, node in enumerate(run) if isinstance(node, Fold)]
         if not folds:
             warn(f"Exercise {match[1]} has no solution", opening)
-            continue
-        box = wrap(run[: folds[-1] + 1], nodes.container(classes=["exercise"], number=match[1]))
+        run = run[: max(folds, default=0) + 1]
+        box = wrap(run, nodes.container(classes=["exercise"], number=match[1]))
         numbering.add(box, "Exercise", match[1])
 
 

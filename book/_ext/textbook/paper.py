@@ -126,6 +126,7 @@ def configure(app: Sphinx, config: Config) -> None:
         "babel": r"\usepackage[british]{babel}",
         "preamble": r"\usepackage{textbook}",
         "maketitle": r"\booktitlepage",
+        "tableofcontents": r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents",
         "figure_align": "!htb",
         **dict.fromkeys(["fontpkg", "fncychap", "makeindex", "printindex"], ""),
     }

@@ -30,7 +30,7 @@ def from_html(source: str) -> list[nodes.Element]:
         return []
     return [
         table_of(tag) if tag.name == "table" else nodes.paragraph("", text_of(tag))
-        for tag in html.select("p, table:has(tbody tr)")
+        for tag in html.select("p, table:has(td)")
     ]
 
 

@@ -76,7 +76,21 @@ def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
         yield node
 
 
+def position(text: nodes.Text) -> int:
+    """Text nodes are strings, so `index` would stop at an equal one."""
+    return next(i for i, node in enumerate(text.parent.children) if node is text)
+
+
+def join_lines(page: nodes.document) -> None:
+    """MyST splits text at the end of each source line, which may fall inside a reference."""
+    for text in list(page.findall(nodes.Text)):
+        siblings, place = text.parent.children, position(text)
+        if place and isinstance(siblings[place - 1], nodes.Text):
+            text.parent[place - 1 : place + 1] = [nodes.Text(siblings[place - 1] + text)]
+
+
 def link_mentions(app: Sphinx, page: nodes.document) -> None:
+    join_lines(page)
     for text in list(page.findall(nodes.Text)):
         found = list(mentions(text))
         if not found or any(isinstance(node, UNLINKED) for node in ancestors(text)):
@@ -90,7 +104,8 @@ def link_mentions(app: Sphinx, page: nodes.document) -> None:
                 words = re.sub(r"\s+", "\N{NO-BREAK SPACE}", text[start:end])
                 pieces += [nodes.Text(text[done:start]), link(app, name, words, text.parent)]
                 done = end
-        text.parent.replace(text, [*pieces, nodes.Text(text[done:])])
+        place = position(text)
+        text.parent[place : place + 1] = [*pieces, nodes.Text(text[done:])]
 
 
 def link_citations(app: Sphinx, page: nodes.document) -> None:

@@ -19,11 +19,13 @@ from .blocks import Fold, having_class
 STATIC = Path(__file__).parents[2] / "_static"
 # Colab opens notebooks only from GitHub, so it is sent to the branch that holds the site.
 SITE_BRANCH = "gh-pages"
+PDF = "lecture_pca.pdf"
 
 
 def configure(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(STATIC))
     config.html_favicon = str(STATIC / "favicon.svg")
+    config.html_context["has_pdf"] = Path(app.outdir, PDF).exists()
     options = config.html_theme_options
     if options.get("repository_url"):
         options["repository_url"] = options["repository_url"].rstrip("/").removesuffix(".git")
@@ -72,9 +74,10 @@ def installation_cell(url: str, branch: str) -> nbformat.NotebookNode:
     )
 
 
-def point_colab_at_downloads(
+def adjust_buttons(
     app: Sphinx, docname: str, template: str, context: dict[str, Any], page: nodes.document | None
 ) -> None:
+    """Send Colab to the downloads, which install the package, and offer the PDF if it is here."""
     branch = app.config.html_theme_options.get("repository_branch")
     for group in context.get("header_buttons", []):
         for button in group.get("buttons", []):
@@ -82,6 +85,9 @@ def point_colab_at_downloads(
                 button["url"] = button["url"].replace(
                     f"/blob/{branch}/", f"/blob/{SITE_BRANCH}/_sources/"
                 )
+        if group.get("label") == "download-buttons" and context["has_pdf"]:
+            link = {"url": context["pathto"](PDF, True), "text": "Whole book", "label": "book-pdf"}
+            group["buttons"].append({"type": "link", "icon": "fas fa-book", **link})
 
 
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
@@ -106,5 +112,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", configure)
     app.connect("doctree-resolved", finish_page)
     # After the theme has made its buttons.
-    app.connect("html-page-context", point_colab_at_downloads, priority=600)
+    app.connect("html-page-context", adjust_buttons, priority=600)
     app.connect("build-finished", write_downloads)

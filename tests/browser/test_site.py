@@ -1,0 +1,194 @@
+"""Every page of the built site, in Chromium, with no way out to the network."""
+
+import functools
+import http.server
+import re
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+import yaml
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build" / "html"
+CONTENTS = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+PAGES = [
+    CONTENTS["root"],
+    *(page["file"] for part in CONTENTS["parts"] for page in part["chapters"]),
+]
+CHAPTERS = [name for name in PAGES if (ROOT / f"{name}.ipynb").exists()]
+PHONE, LAPTOP = 390, 1366
+
+PROSE = """() => {
+    const article = document.querySelector("article").cloneNode(true);
+    const notProse = "mjx-container, pre, code, script, style, .cell_output";
+    article.querySelectorAll(notProse).forEach((node) => node.remove());
+    return article.textContent;
+}"""
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def address():
+    """The site is served from a subfolder, as GitHub Pages serves it."""
+    assert (SITE / "index.html").exists(), "build the site first: make book"
+    handler = functools.partial(QuietHandler, directory=SITE.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Open a page, and fail on leaving it if it asked for anything outside or raised an error."""
+
+    @contextmanager
+    def visit(name, width=LAPTOP, scheme="light", base=address):
+        faults = []
+
+        def refuse(route):
+            faults.append(f"outside request: {route.request.url}")
+            route.abort()
+
+        with browser.new_context(
+            viewport={"width": width, "height": 844}, color_scheme=scheme, reduced_motion="reduce"
+        ) as context:
+            context.route(lambda url: not url.startswith(base), refuse)
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+            page.goto(f"{base}{name}.html")
+            page.evaluate("async () => { await window.MathJax?.startup.promise; }")
+            yield page
+        assert faults == []
+
+    return visit
+
+
+@functools.cache
+def parsed(path):
+    return BeautifulSoup(path.read_bytes(), "html.parser")
+
+
+def assert_typeset(page):
+    assert page.locator(".math:not(:has(mjx-container))").all_text_contents() == []
+    # MathJax shows an unknown command in red, and other errors in a box.
+    assert page.locator("mjx-merror, mjx-mtext[style*='red']").all_text_contents() == []
+    assert re.findall(r".{0,30}(?:\$|\\[a-z]{2,}|\*\*).{0,30}", page.evaluate(PROSE)) == []
+
+
+def assert_sliders_work(page):
+    for explorer in page.locator(".lp-explorer").all():
+        picture = explorer.locator(".lp-panels")
+        sliders = explorer.locator("input[type=range]").all()
+        assert sliders
+        for slider in sliders:
+            expect(slider).to_be_enabled()
+            slider.focus()
+            before = picture.screenshot()
+            page.keyboard.press("ArrowRight")
+            assert picture.screenshot() != before
+            page.keyboard.press("ArrowLeft")
+            assert picture.screenshot() == before
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")])
+@pytest.mark.parametrize("name", [*PAGES, "search"])
+def test_a_page_is_typeset_accessible_and_no_wider_than_the_screen(visit, name, width, scheme):
+    with visit(name, width, scheme) as page:
+        assert page.locator("html").get_attribute("data-theme") == scheme
+        page.locator("article details").evaluate_all("all => all.forEach(it => it.open = true)")
+        page.wait_for_timeout(300)  # Wide formulas are fitted, and made focusable, on a timer.
+        if name != "search":
+            assert_typeset(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        # Formulas have thousands of elements apiece, and take the text's colour.
+        results = Axe().run(page, context={"exclude": ["mjx-math"]})
+        serious = {
+            rule["id"]: [node["html"][:120] for node in rule["nodes"][:3]]
+            for rule in results.response["violations"]
+            if rule["impact"] in ("serious", "critical")
+        }
+        assert serious == {}
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_every_slider_changes_its_picture_by_keyboard(visit, name):
+    cells = nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells
+    wanted = sum(cell.cell_type == "code" and "lp.explorers." in cell.source for cell in cells)
+    with visit(name) as page:
+        assert page.locator(".lp-explorer").count() == wanted
+        assert_sliders_work(page)
+
+
+def test_the_site_works_straight_from_disk(visit):
+    with visit("book/04-marchenko-pastur", base=f"{SITE.as_uri()}/") as page:
+        assert_typeset(page)
+        assert_sliders_work(page)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_somewhere(name):
+    path = SITE / f"{name}.html"
+    for link in parsed(path).select("a[href]"):
+        url = urlsplit(link["href"])
+        if not url.scheme:
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            assert target.is_file(), link
+            assert not url.fragment or parsed(target).find(id=unquote(url.fragment)), link
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_and_its_described_images_are_under_two_megabytes(name):
+    path = SITE / f"{name}.html"
+    images = parsed(path).select("article img")
+    # Sphinx puts the file's name where an image has no description.
+    assert [image["src"] for image in images if " " not in image.get("alt", "")] == []
+    files = {path.parent / image["src"] for image in images if not image["src"].startswith("data:")}
+    assert sum(file.stat().st_size for file in {path, *files}) < 2_000_000
+
+
+def test_search_finds_a_chapter(visit):
+    with visit("book/index") as page:
+        page.locator(".search-button-field:visible").click()
+        page.keyboard.type("Stieltjes")
+        page.keyboard.press("Enter")
+        expect(page.locator("#search-results a[href*='04-marchenko-pastur']").first).to_be_visible()
+
+
+def test_the_menus_of_a_phone_open(visit):
+    with visit("book/00-noise", PHONE) as page:
+        page.locator(".primary-toggle:visible").click()
+        page.get_by_role("link", name=re.compile(r"^4\. ")).click()
+        expect(page).to_have_url(re.compile("04-marchenko-pastur"))
+        page.wait_for_load_state()
+        page.locator(".secondary-toggle:visible").click()
+        page.locator(".bd-toc-nav").get_by_role("link", name="Exercises").click()
+        expect(page.locator("#exercises > h2")).to_be_in_viewport()
+
+
+def test_the_download_is_the_chapter_itself(visit):
+    name = "book/04-marchenko-pastur"
+    with visit(name) as page:
+        page.get_by_role("button", name="Download this page").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name=".ipynb").click()
+        cells = nbformat.read(download.value.path(), as_version=4).cells
+    source = nbformat.read(ROOT / f"{name}.ipynb", as_version=4).cells
+    assert [cell.source for cell in cells if cell.id != "install"] == [
+        cell.source for cell in source
+    ]
+    assert not any(cell.get("outputs") for cell in cells)
