@@ -42,6 +42,10 @@ class NoResult(Exception):
         self.outcome = outcome
 
 
+class GraderFailure(Exception):
+    """The student's function could not be tried, so no mark may be given."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """Stands for the student's function, which gets copies of the arguments."""
@@ -159,6 +163,8 @@ def _run(part: Part, answer: Answer, rng: np.random.Generator) -> tuple[Outcome,
         return Outcome.WRONG, str(mistake)[:MAX_MESSAGE_LENGTH]
     except NoResult as failure:
         return failure.outcome, str(failure)[:MAX_MESSAGE_LENGTH]
+    except GraderFailure:
+        raise
     except Exception as error:
         return Outcome.CHECK_FAILED, f"The check could not read your result ({describe(error)})."
     return Outcome.PASSED, ""

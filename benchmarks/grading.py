@@ -1,0 +1,92 @@
+"""Time `lecture-pca grade` on a mixed class of 100, and `nbgrader autograde` on a sample of it.
+
+nbgrader's time for the class is its start-up plus, for each kind of submission, the number of
+that kind times its measured time for one. Both run with their default limits.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from tests.course import classroom, kit
+from tests.course.classroom import NAME, hand_in, with_scratch, worked
+from tools.release_assignments import generate_releases, run_nbgrader
+
+ENDLESS_ANSWER = ("mu = w @ X / w.sum()", "while True: pass")
+# Each kind of submission: how many there are, the notebook, and the total that it deserves.
+CLASS = {
+    "right": (55, worked(), 20),
+    "partly right": (25, worked(classroom.DIVIDES_BY_N, classroom.SKIPS_A_TASK), 14),
+    "blank": (5, kit.read_notebook("release", NAME), 0),
+    "scratch cell raises": (9, with_scratch(worked(), "1 / 0"), 20),
+    "scratch cell loops": (2, with_scratch(worked(), "while True: pass"), 20),
+    "scratch cell kills kernel": (2, with_scratch(worked(), "import os; os._exit(1)"), 20),
+    "answer loops": (2, worked(ENDLESS_ANSWER), 17),
+}
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def time_ours(folder: Path, jobs: int) -> float:
+    students = {f"{kind} {i}": kind for kind in CLASS for i in range(CLASS[kind][0])}
+    files = {f"{student}.ipynb": CLASS[kind][1] for student, kind in students.items()}
+    source, out = hand_in(folder / "class", files), folder / f"out-{jobs}"
+    command = [sys.executable, "-m", "lecture_pca", "grade", NAME, source, "--out", out]
+    elapsed = seconds(partial(subprocess.run, [*command, f"--jobs={jobs}"], check=True))
+    totals = {student: int(row["total"]) for student, row in classroom.read_marks(out).items()}
+    assert totals == {student: CLASS[kind][2] for student, kind in students.items()}
+    return elapsed
+
+
+def time_nbgrader(course: Path) -> tuple[float, dict[str, tuple[float, float | None]]]:
+    """Return the start-up time, and for each kind the time beyond that and the total given."""
+
+    def autograde(student: str) -> None:
+        # It exits with an error when a kernel dies.
+        with suppress(subprocess.CalledProcessError):
+            run_nbgrader(course, "autograde", NAME, f"--student={student}")
+
+    generate_releases([NAME], course)
+    students = {kind.replace(" ", "-"): kind for kind in CLASS}
+    files = {f"{student}/{NAME}/{NAME}.ipynb": CLASS[kind][1] for student, kind in students.items()}
+    hand_in(course / "submitted", files)
+    times = {kind: seconds(partial(autograde, student)) for student, kind in students.items()}
+    start_up = seconds(partial(autograde, "right"))  # graded already, so it is skipped
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "lecture_pca") as book:
+        totals = {students[s.student.id]: s.code_score for s in book.assignment_submissions(NAME)}
+    return start_up, {kind: (times[kind] - start_up, totals.get(kind)) for kind in CLASS}
+
+
+def main() -> None:
+    cores = os.cpu_count() or 1
+    with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
+        our_times = {jobs: time_ours(Path(ours), jobs) for jobs in sorted({1, cores})}
+        start_up, sample = time_nbgrader(Path(theirs))
+
+    print("\n| Submission | In the class | Our total | nbgrader's total | nbgrader, seconds each |")
+    print("|---|---|---|---|---|")
+    for kind, (count, _, total) in CLASS.items():
+        print(f"| {kind} | {count} | {total} | {sample[kind][1]} | {sample[kind][0]:.1f} |")
+    estimate = start_up + sum(CLASS[kind][0] * sample[kind][0] for kind in CLASS)
+    print("\n| Grader | Seconds for the class | Times as fast |\n|---|---|---|")
+    print(f"| nbgrader, from the sample | {estimate:.0f} | 1 |")
+    for jobs, elapsed in our_times.items():
+        print(f"| lecture-pca grade --jobs {jobs} | {elapsed:.0f} | {estimate / elapsed:.1f} |")
+
+
+if __name__ == "__main__":
+    main()

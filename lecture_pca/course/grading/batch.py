@@ -1,0 +1,107 @@
+"""Grade a class. Each record is stored as soon as it is known, so a run may stop at any moment."""
+
+import hashlib
+import inspect
+import os
+import time
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from ..assignment import Assignment
+from ..runner.calling import describe
+from .marking import fingerprint, mark, succeed
+from .pages import write_pages
+from .records import Record, Status, Store
+from .sandbox import Sandbox
+from .sheet import Sheet
+from .submissions import Student, Submission, open_submissions
+
+SECONDS_BETWEEN_SHEETS = 2
+
+
+def grade_class(
+    assignment: Assignment,
+    source: Path,
+    out: Path,
+    sandbox: Sandbox,
+    *,
+    seed: str | None = None,
+    jobs: int | None = None,
+    regrade: bool = False,
+) -> list[Record]:
+    """Mark what is new or changed in `source`, and return the record of every student in `out`."""
+    if jobs is not None and jobs < 1:
+        raise ValueError(f"The number of jobs must be at least 1, not {jobs}.")
+    if source.resolve() == out.resolve():
+        raise ValueError("The output needs a folder of its own, apart from the submissions.")
+    with open_submissions(source, assignment.name, out) as submissions:
+        store, sheet = Store(out), Sheet(out, assignment)
+        records = store.records()
+        seed = store.begin(assignment.name, seed)
+        settled = {} if regrade else dict(records)
+        for submission in submissions:
+            waiting = Record(submission.student, Status.PENDING, submission.late)
+            records.setdefault(submission.student, waiting)
+        sheet.update(records.values())
+
+        updated = time.monotonic()
+        try:
+            with closing(_mark_all(submissions, settled, assignment, sandbox, seed, jobs)) as new:
+                for record in new:
+                    records[record.student] = succeed(records[record.student], record)
+                    store.save(records[record.student])
+                    if time.monotonic() > updated + SECONDS_BETWEEN_SHEETS:
+                        sheet.update(records.values())
+                        updated = time.monotonic()
+        finally:
+            write_pages(out, assignment, [*records.values()], sheet.update(records.values()))
+    return [*records.values()]
+
+
+def _mark_all(
+    submissions: list[Submission],
+    settled: dict[Student, Record],
+    assignment: Assignment,
+    sandbox: Sandbox,
+    seed: str,
+    jobs: int | None,
+) -> Generator[Record, None, None]:
+    conditions = ascii((_digest_of_checks(assignment), seed, sandbox.limits))
+
+    def mark_if_changed(submission: Submission) -> Record | None:
+        try:
+            current, earlier = fingerprint(submission, conditions), settled.get(submission.student)
+            if earlier and earlier.fingerprint == current:
+                return None
+            return replace(mark(submission, assignment, sandbox, seed), fingerprint=current)
+        except Exception as error:
+            # With no fingerprint, the next run tries again.
+            note = f"The grader failed, through no fault of the student's. {describe(error)}"
+            return Record(submission.student, Status.ERROR, submission.late, notes=[note])
+
+    with threadpool_limits(1), ThreadPoolExecutor(jobs or _usable_cores()) as pool:
+        try:
+            futures = [pool.submit(mark_if_changed, submission) for submission in submissions]
+            done = tqdm(as_completed(futures), total=len(futures), disable=None, leave=False)
+            yield from filter(None, (future.result() for future in done))
+        except BaseException:
+            # What these processes return once they are killed is never stored.
+            sandbox.closed.set()
+            pool.shutdown(cancel_futures=True)
+            raise
+
+
+def _digest_of_checks(assignment: Assignment) -> str:
+    parts = (part for task in assignment.tasks.values() for part in task.parts)
+    files = sorted({inspect.getfile(part.check) for part in parts})
+    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
