@@ -49,7 +49,7 @@ class ShrunkCovariance(Summarised):
         return matrix
 
     def summary(self) -> Summary:
-        k, p = self.spikes.n_components, len(self.eigenvalues)
+        p = len(self.eigenvalues)
         rows = [
             (j + 1, f"{eigenvalue:.4g}", f"{self.eigenvalues[j]:.4g}")
             for j, eigenvalue in enumerate(self.spikes.eigenvalues[:MAX_ROWS])
@@ -58,7 +58,7 @@ class ShrunkCovariance(Summarised):
             f"{p} × {p} covariance matrix, loss {self.loss!r}: {self.spikes.headline()}",
             ("component", "eigenvalue", "shrunken"),
             rows,
-            [f"The first {MAX_ROWS} are shown."] if k > MAX_ROWS else [],
+            self.spikes.notes(),
         )
 
 

@@ -59,18 +59,25 @@ class Spikes(Summarised):
         spikes = counted(self.n_components, "spike")
         return f"{spikes} above white noise of variance {self.noise_variance:.4g}"
 
+    def notes(self) -> list[str]:
+        """What a reader of the table of spikes should also know."""
+        k, dimensions = self.n_components, min(len(self.pca.scores) - 1, len(self.pca.mean))
+        notes = [f"The first {MAX_ROWS} are shown."] if k > MAX_ROWS else []
+        if 2 * k > dimensions:
+            notes.append("Most components stand out, which suggests that the noise is not white.")
+        return notes + self.pca.constant_notes()
+
     def summary(self) -> Summary:
         columns = zip(self.eigenvalues, self.variances, self.strengths, self.overlaps, strict=True)
         rows = [
             (j, f"{eigenvalue:.4g}", f"{variance:.4g}", f"{strength:.4g}", f"{overlap:.2f}")
             for j, (eigenvalue, variance, strength, overlap) in enumerate(columns, start=1)
         ]
-        notes = [f"The first {MAX_ROWS} are shown."] if len(rows) > MAX_ROWS else []
         return Summary(
             self.headline(),
             ("component", "eigenvalue", "corrected", "strength", "overlap"),
             rows[:MAX_ROWS],
-            notes + self.pca.constant_notes(),
+            self.notes(),
         )
 
 

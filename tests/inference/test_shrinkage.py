@@ -86,7 +86,9 @@ def test_noise_gives_a_multiple_of_the_identity():
 
 def test_mixed_units_fall_back_to_the_sample_covariance():
     table = sample(500, 6, [], 0)[0] * np.geomspace(1000, 0.01, 6)
-    assert_allclose(np.diag(lp.shrink_covariance(table).covariance), table.var(axis=0), rtol=0.03)
+    shrunk = lp.shrink_covariance(table)
+    assert_allclose(np.diag(shrunk.covariance), table.var(axis=0), rtol=0.03)
+    assert "not white" in repr(shrunk)
 
 
 def test_a_wide_table_makes_no_square_array():
