@@ -3,42 +3,71 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from .noise_levels import LevelFit
+from ..laws.spike import spike_snr
+from ..support.types import FloatArray
+from .noise_levels import LevelFit, cushion_size
 
-SHIFT = 0.0
-FLOOR = lambda n, q: q - 1
 
-
-def noise_edge(fit: LevelFit) -> tuple[float, float]:
-    """Centre and scale that make the top squared singular value of the residual Tracy–Widom.
+def noise_edge(fit: LevelFit, eigenvalues: FloatArray) -> tuple[float, float]:
+    """The centring and scaling that make eigenvalue k + 1 Tracy–Widom, if the rank is k.
 
     White noise whose columns and rows have sums of squares c and r has its edge at (√c + √r)².
     Rows of unequal sums r_i have it at the minimum over g of 1/g + c · Σ w_i / (1 − r_i · g),
-    where w_i is row i's share of the total (El Karoui, 2007). In both sums we leave out the
-    product of an entry with itself, which rescaling has fixed and which so adds no randomness.
+    where w_i is row i's share of the total, and the curvature there sets the scale
+    (El Karoui, 2007).
     """
-    squares = fit.squares
-    n, p = squares.shape
-    free_rows, free_columns = n - 1 - fit.rank, p - fit.rank
-    row_sums, column_sums = squares.sum(axis=1), squares.sum(axis=0)
-    fourth_powers = np.einsum("ij,ij->i", squares, squares)
-    shares = row_sums / row_sums.sum()
-
-    # Taking out k directions blurs each entry over its neighbours, which hides part of its size.
-    own_entry = fourth_powers / np.maximum(row_sums, 1e-300)
-    own_entry *= free_columns / np.sum(fit.column_room**2)
-    rows = np.maximum(row_sums - own_entry, 0) / fit.row_room
-    columns = column_sums / fit.column_room
-    column = columns.max() * (1 - min(shares @ own_entry, 3) / (free_rows + 2))
-    independent = FLOOR(free_rows, free_columns) * columns.max() / free_rows
-    rows = rows + max(independent - shares @ rows, 0)
-    rows = rows * (1 + SHIFT / (free_columns - 1))
+    n = len(fit.rows)
+    shares, rows, column, full_column = _sums_of_squares(fit)
 
     def slope(g: float) -> float:
         return column * g**2 * np.sum(shares * rows / (1 - rows * g) ** 2) - 1
 
     pole = 1 / rows.max()
     g = brentq(slope, 0, pole * (1 - 1e-12), xtol=1e-14 * pole)
-    centre = 1 / g + column * np.sum(shares / (1 - rows * g))
+    centring = 1 / g + column * np.sum(shares / (1 - rows * g))
     curvature = 1 / g**3 + column * np.sum(shares * rows**2 / (1 - rows * g) ** 3)
-    return float(centre) / (n - 1), float(np.cbrt(curvature / free_columns**2)) / (n - 1)
+    scaling = np.cbrt(curvature * (column / full_column / fit.freedom[1]) ** 2)
+    centring, scaling = float(centring) / (n - 1), float(scaling) / (n - 1)
+    return centring - _repulsion(fit, eigenvalues, scaling), scaling
+
+
+def _sums_of_squares(fit: LevelFit) -> tuple[FloatArray, FloatArray, float, float]:
+    """The rows' shares w_i and sums r_i, the columns' sum c, and c before its correction.
+
+    The product of an entry with itself adds no randomness once the table is rescaled, so r_i and
+    c leave it out. Sparse or heavy-tailed entries get no more credit for this than Gaussian ones.
+    """
+    free_rows, free_columns = fit.freedom
+    row_sums = fit.squares.sum(axis=1)
+    shares = row_sums / row_sums.sum()
+    full_column = float(np.max(fit.squares.sum(axis=0) / fit.column_room))
+
+    own_entry = np.einsum("ij,ij->i", fit.squares, fit.squares) / np.maximum(row_sums, 1e-300)
+    # Taking out k directions blurs each entry over its neighbours, which hides part of its size.
+    own_entry *= free_columns / np.sum(fit.column_room**2)
+    rows = np.maximum(row_sums - own_entry, 0) / fit.row_room
+    independent = (free_columns - 1) * full_column / free_rows
+    independent *= 1 - 2 / (free_columns + 2) / (1 + cushion_size(free_rows, free_columns))
+    rows += max(independent - shares @ rows, 0)
+    column = full_column * (1 - min(shares @ own_entry / free_rows, 3 / (free_rows + 2)))
+
+    # These two factors play the part of the n − ½ and p − ½ in Chapter 7.
+    rows *= free_columns / (free_columns + 1)
+    column *= free_rows / (free_rows + 1)
+    # Fitting p levels, not p − k, to the residual covariances leaves that many fewer to chance.
+    rows *= 1 - 2 * fit.rank / (free_columns * (free_columns + 1))
+    # The corrections to c are first-order terms, which overshoot with only two or three columns.
+    column += (full_column - column) * 1.5 / free_columns
+    return shares, rows, column, full_column
+
+
+def _repulsion(fit: LevelFit, eigenvalues: FloatArray, scaling: float) -> float:
+    """How far the fitted components push the edge down: b / (n · (R − √γ)) each.
+
+    The formula fails for a spike within the edge's own fluctuations, so the push is capped.
+    """
+    n, (free_rows, free_columns) = len(fit.rows), fit.freedom
+    gamma, share = free_columns / free_rows, free_rows / (n - 1)
+    margins = spike_snr(eigenvalues[: fit.rank] / share, gamma) - np.sqrt(gamma)
+    push = (1 + np.sqrt(gamma)) ** 2 / (n - 1)
+    return min(float(np.sum(push / np.maximum(margins, 2 * push / scaling))), scaling)

@@ -4,22 +4,26 @@ The model is x_ij = mean_j + (a matrix of rank k)_ij + √(row_i · column_j) ·
 variance one. Dividing by √(row_i · column_j) whitens the noise and leaves the rank as it was.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..decompositions.spectrum import gram, leading_eigenpairs
 from ..support.types import FloatArray
+from .redundancy import Reduced
 
-MAX_SWEEPS = 200
+# Directions carried beyond the rank, so that subspace iteration follows the last one closely.
 SPARE_DIRECTIONS = 4
-# No column is believed to be less noisy than this, relative to the median column. Without a
-# floor, a component can collapse onto one column and drive its noise to zero.
+# A component can collapse onto one column and drive its noise to zero (a Heywood case). This many
+# imaginary samples push back, and no column falls below a share of the median column's noise.
+PRIOR_SAMPLES = 2.0
 COLUMN_FLOOR = 0.005
 # Giving the rows weights may cut a column's variance by at most this factor. A column that is
 # constant but for a few rows would otherwise be magnified as fast as those rows are shrunk.
 RARE_COLUMN_LIMIT = 4.0
-KAPPA = 0.25
+# Sweeps before momentum starts: most fits have settled by then.
+PLAIN_SWEEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,8 @@ class LevelFit:
     """A table divided by its noise levels, and what a fit of rank k leaves of it."""
 
     rank: int
+    freedom: tuple[int, int]
+    """The degrees of freedom left in each column and in each row."""
     mean: FloatArray
     rows: FloatArray
     """The n row levels. Their harmonic mean is one."""
@@ -42,87 +48,124 @@ class LevelFit:
 
     def directions(self, count: int) -> FloatArray:
         """The leading right singular vectors of `rescaled`, as rows."""
-        n, p = self.rescaled.shape
-        if count == 0:
-            return np.empty((0, p))
-        squares, vectors = leading_eigenpairs(gram(self.rescaled), count)
-        return vectors.T if n >= p else (vectors / np.sqrt(squares)).T @ self.rescaled
+        return _leading_factors(self.rescaled, count, None)[1].T
 
 
-def fit_levels(values: FloatArray, rank: int, start: LevelFit | None = None) -> LevelFit:
-    """Rescale, fit `rank` components, and read new levels off the residuals, until they settle."""
+def refine_levels(
+    table: Reduced, rank: int, start: LevelFit | None = None
+) -> Iterator[tuple[LevelFit, float]]:
+    """Rescale, fit `rank` components and read new levels off the residuals, again and again.
+
+    Yields each fit, with how far the next sweep will move it. A sweep reuses the n × p arrays of
+    the one before, so only the latest fit is valid.
+    """
+    values = table.values
     n, p = values.shape
     rows, columns = (np.ones(n), np.ones(p)) if start is None else (start.rows, start.columns)
     # A column that a fit of too low a rank had collapsed onto gets a fresh start.
     columns = np.maximum(columns, 0.3 * np.median(columns))
-    # Settled means moving by far less than the sampling error of a variance.
-    tolerance = 0.02 * np.sqrt(1 / n + 1 / p if n < p else 2 / n)
     rescaled, squares = np.empty_like(values), np.empty_like(values)
-    basis = None
+    basis, last, run = None, np.zeros(n + p), -PLAIN_SWEEPS
 
-    for sweep in range(MAX_SWEEPS):
+    while True:
         mean = (1 / rows) @ values / n
         np.subtract(values, mean, out=rescaled)
         rescaled *= rows[:, None] ** -0.5
         rescaled *= columns**-0.5
 
-        left, singular_values, basis = _leading_triplets(rescaled, rank, basis)
-        right = basis[:, :rank]
+        left, right, singular_values, basis = _leading_factors(rescaled, rank, basis)
         np.matmul(left * singular_values, right.T, out=squares)
         np.square(np.subtract(rescaled, squares, out=squares), out=squares)
         # The mean is one more fitted direction, along the weights of the rows.
-        row_room = np.maximum(1 - 1 / (n * rows) - np.sum(left**2, axis=1), 1e-12)
-        column_room = np.maximum(1 - np.sum(right**2, axis=1), 1e-12)
-        fit = LevelFit(rank, mean, rows, columns, rescaled, squares, row_room, column_room)
+        row_room = _room(1 - 1 / (n * rows), left, table.row_constraints, rows)
+        column_room = _room(np.ones(p), right, table.column_constraints, columns)
+        freedom = table.freedom(rank)
+        fit = LevelFit(rank, freedom, mean, rows, columns, rescaled, squares, row_room, column_room)
 
-        rows, columns = _next_levels(fit)
-        if sweep and _change(fit, rows, columns) < tolerance:
-            break
-    fit.__dict__["sweeps"] = sweep
-    return fit
+        rows = _row_levels(fit)
+        columns = _column_levels(fit, rows)
+        yield fit, _change(fit, rows, columns)
+
+        # With many components the levels creep. Nesterov's momentum hurries them, until they turn.
+        now = np.log(np.append(rows, columns))
+        onward = (now - np.log(np.append(fit.rows, fit.columns))) @ (now - last) > 0
+        run = run + 1 if onward or run < 0 else 0
+        ahead = np.exp(now + max(run, 0) / (abs(run) + 3) * np.clip(now - last, -0.5, 0.5))
+        rows, columns, last = ahead[:n] * np.mean(1 / ahead[:n]), ahead[n:], now
 
 
-def _leading_triplets(
+def _room(
+    room: FloatArray, fitted: FloatArray, constraints: FloatArray, levels: FloatArray
+) -> FloatArray:
+    """Take from `room` the leverage of the fitted directions and of the constraints."""
+    room = room - np.einsum("ij,ij->i", fitted, fitted)
+    if constraints.size:
+        room -= np.sum(np.linalg.qr(constraints * np.sqrt(levels)[:, None]).Q ** 2, axis=1)
+    return np.maximum(room, 1e-12)
+
+
+def _leading_factors(
     matrix: FloatArray, rank: int, basis: FloatArray | None
-) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """U, s and a basis that opens with V, by one step of subspace iteration from the last basis."""
+) -> tuple[FloatArray, FloatArray, FloatArray, FloatArray | None]:
+    """U, V and s of a truncated SVD, and a basis of the shorter side to start from next time."""
     n, p = matrix.shape
     if rank == 0:
-        return np.empty((n, 0)), np.empty(0), np.empty((p, 0))
-    if basis is None:
-        _, vectors = leading_eigenpairs(gram(matrix), min(rank + SPARE_DIRECTIONS, n - 1, p))
-        basis = vectors if n >= p else matrix.T @ vectors
-    elif n >= p:
-        basis = matrix.T @ (matrix @ basis)
+        return np.empty((n, 0)), np.empty((p, 0)), np.empty(0), None
+    tall = matrix if n >= p else matrix.T
+    width = min(rank + SPARE_DIRECTIONS, n - 1, p)
+    if basis is None or min(n, p) <= 8 * width:
+        basis = leading_eigenpairs(gram(matrix), width)[1].copy()
+        image = tall @ basis[:, :rank]
     else:
-        basis = matrix.T @ (matrix @ basis)
-    basis = np.linalg.qr(basis).Q
-    left, singular_values, rotation = np.linalg.svd(matrix @ basis, full_matrices=False)
-    return left[:, :rank], singular_values[:rank], basis @ rotation.T
+        # The levels have hardly moved, so one step of subspace iteration catches up with them.
+        basis = np.linalg.qr(tall.T @ (tall @ basis)).Q
+        image = tall @ basis
+        rotation = leading_eigenpairs(gram(image), width)[1]
+        basis, image = basis @ rotation, image @ rotation[:, :rank]
+    singular_values = np.sqrt(np.einsum("ij,ij->j", image, image))
+    long, short = image / singular_values, basis[:, :rank]
+    left, right = (long, short) if n >= p else (short, long)
+    return left, right, singular_values, basis
 
 
-def _next_levels(fit: LevelFit) -> tuple[FloatArray, FloatArray]:
-    """Each level is a residual sum of squares over its degrees of freedom."""
-    n, p = fit.squares.shape
-    free_rows, free_columns = n - 1 - fit.rank, p - fit.rank
+def cushion_size(n: int, p: int) -> float:
+    """What is added to every row's level, as a multiple of the typical level."""
+    return 0.01 + (n / p) ** 0.5 * n / (n + p) / 4
 
-    own = fit.rows * fit.squares.sum(axis=1) / (free_columns * fit.row_room)
-    # A short row says little about its own level, and dividing skewed entries by their own size
-    # makes them correlated. So the taller the table, the more a row leans on the common level.
-    lean = KAPPA * np.sqrt(n / free_columns) * n / (n + free_columns) + 0.01
-    common = np.minimum(own, np.quantile(own, 1 - min(0.1, 0.5 / (1 + lean)))).mean()
-    rows = own + lean * common
-    rows *= np.mean(1 / rows)
 
+def _row_levels(fit: LevelFit) -> FloatArray:
+    """Each row's residual mean square, plus a cushion that all the rows share.
+
+    A short row says little about its own level, and dividing skewed entries by their own size
+    makes them correlated. So the taller the table, the larger the cushion.
+    """
+    n, free = len(fit.rows), fit.freedom[1]
+    own = fit.rows * fit.squares.sum(axis=1) / (free * fit.row_room)
+
+    lean = cushion_size(n, free)
+    # The typical level is a mean that a few wild rows cannot raise, nor many empty rows erase.
+    wild = min(0.1, 0.5 / (1 + lean))
+    typical = max(np.minimum(own, np.quantile(own, 1 - wild)).mean(), 1e-6 * own.mean())
+    cushion = lean * typical
+    # The false correlation is of order 1/p, so it hides in the sampling error of p²/4 rows.
+    if n > free**2 / 4:
+        cushion = max(cushion, np.quantile(own, 1 - free**2 / (4 * n)))
+    rows = own + cushion
+    return rows * np.mean(1 / rows)
+
+
+def _column_levels(fit: LevelFit, rows: FloatArray) -> FloatArray:
+    """Each column's residual mean square, once the rows have their new levels."""
     weighted, plain = np.stack([fit.rows / rows, fit.rows / np.mean(rows)]) @ fit.squares
-    sums = np.maximum(weighted, plain / RARE_COLUMN_LIMIT)
-    columns = fit.columns * sums / (free_rows * fit.column_room)
-    return rows, np.maximum(columns, COLUMN_FLOOR * np.median(columns))
+    sums = np.maximum(weighted, plain / RARE_COLUMN_LIMIT) / fit.column_room
+    columns = fit.columns * (sums + PRIOR_SAMPLES * (1 - fit.column_room)) / fit.freedom[0]
+    return np.maximum(columns, COLUMN_FLOOR * np.median(columns))
 
 
 def _change(fit: LevelFit, rows: FloatArray, columns: FloatArray) -> float:
-    """How far the residual variances would move, on the side whose levels matter more."""
-    n, p = fit.squares.shape
-    if n >= p:
-        return float(np.max(fit.column_room * np.abs(np.log(columns / fit.columns))))
-    return float(np.max(fit.row_room * np.abs(np.log(rows / fit.rows)))) * np.sqrt(p / n)
+    """The largest relative move of a residual variance, on the shorter side of the table."""
+    if len(rows) >= len(columns):
+        moves, room = np.log(columns / fit.columns), fit.column_room
+    else:
+        moves, room = np.log(rows / fit.rows), fit.row_room
+    return float(np.max(room * np.abs(moves)))

@@ -5,18 +5,15 @@ from numpy.typing import ArrayLike
 
 from ..decompositions.centring import Centred, centre
 from ..decompositions.principal_components import pca
-from ..decompositions.spectrum import covariance_eigenvalues, fixed_signs
+from ..decompositions.spectrum import fixed_signs
 from ..laws.marchenko_pastur import MarchenkoPastur
 from ..laws.spike import spike_overlap, spike_snr
-from ..laws.tracy_widom import TracyWidom
 from ..support.types import BoolArray, FloatArray
 from ..support.validation import Table, as_table, check_level
-from .noise_edge import noise_edge
-from .noise_levels import LevelFit, fit_levels
+from .noise_levels import LevelFit
 from .rank_choice import CLOSE_FACTOR, Evidence, NoiseScaledPCA, RankChoice
-from .redundancy import find_redundancy
-
-MIN_ROWS = 4
+from .redundancy import MIN_ROWS, Reduced, reduce_table
+from .sequential import EdgeTest, run_tests
 
 
 def choose_rank(data: ArrayLike, *, alpha: float = 0.05) -> RankChoice:
@@ -30,89 +27,50 @@ def choose_rank(data: ArrayLike, *, alpha: float = 0.05) -> RankChoice:
     alpha = check_level(alpha)
     table = as_table(data, min_rows=MIN_ROWS)
     centred = centre(table, scale=True)
-    columns = ~centred.constant
-    if np.count_nonzero(columns) < 2:
+    if np.count_nonzero(~centred.constant) < 2:
         raise ValueError("data needs at least 2 columns that vary, but has 1.")
+    reduced = reduce_table(centred.values, ~centred.constant)
+    if reduced.exact_rank is not None:
+        return _without_noise(table, centred, reduced.exact_rank, alpha)
 
-    redundancy = find_redundancy(_part(centred.values, None, columns))
-    if redundancy.exact_rank is not None:
-        return _without_noise(table, centred, redundancy.exact_rank, alpha)
-    rows = redundancy.rows
-    columns[columns] = redundancy.columns
-    fit, eigenvalues, threshold, pvalues = _test_in_turn(
-        _part(centred.values, rows, columns), alpha
-    )
-
+    test, pvalues = run_tests(reduced, alpha)
     k = sum(pvalue <= alpha for pvalue in pvalues)
-    n, p = len(fit.rows) - 1, len(fit.columns)
-    components = _rescaled_pca(table, centred, columns, fit, eigenvalues, k)
-    redundant = np.flatnonzero(~columns & ~centred.constant).tolist()
+    free_rows, free_columns = reduced.freedom(k)
+    components = _rescaled_pca(table, centred, reduced.columns, test.fit, test.eigenvalues, k)
+    redundant = np.flatnonzero(~reduced.columns & ~centred.constant).tolist()
     return RankChoice(
-        evidence=_evidence(eigenvalues, threshold, pvalues, alpha, n, p),
-        eigenvalues=eigenvalues,
-        law=MarchenkoPastur((p - k) / (n - k), variance=(n - k) / n),
+        evidence=_evidence(reduced, test, pvalues, k, alpha),
+        eigenvalues=test.eigenvalues,
+        law=MarchenkoPastur(free_columns / free_rows, free_rows / (len(reduced.values) - 1)),
         pca=components,
-        row_noise=_spread(np.sqrt(fit.rows), rows, np.nan),
-        column_noise=np.where(columns, components.scale, np.nan),
+        row_noise=_spread(np.sqrt(test.fit.rows), reduced.rows, np.nan),
+        column_noise=np.where(reduced.columns, components.scale, np.nan),
         redundant_columns=tuple(map(table.column_name, redundant)),
-        repeated_rows=tuple(map(table.row_name, np.flatnonzero(~rows).tolist())),
+        repeated_rows=tuple(map(table.row_name, np.flatnonzero(~reduced.rows).tolist())),
         alpha=alpha,
     )
 
 
-def _test_in_turn(
-    values: FloatArray, alpha: float
-) -> tuple[LevelFit, FloatArray, float, list[float]]:
-    """The last fit, its spectrum and threshold, and the p-values up to the first above alpha."""
-    n, p = values.shape
-    law = TracyWidom()
-    pvalues: list[float] = []
-    fit = None
-    while True:
-        k = len(pvalues)
-        fit = fit_levels(values, k, start=fit)
-        eigenvalues = covariance_eigenvalues(fit.rescaled)
-        centring, scaling = noise_edge(fit)
-        candidates = law.sf((eigenvalues[k:] - centring) / scaling)
-
-        # Components not yet fitted only raise the noise levels, so when many eigenvalues pass
-        # at once we can admit half of them before we fit again.
-        admitted = max(1, np.count_nonzero(candidates <= alpha) // 2)
-        pvalues += candidates[:admitted].tolist()
-        while len(pvalues) > k + 1 and not _testable(n, p, len(pvalues)):
-            pvalues.pop()
-        if pvalues[-1] > alpha or not _testable(n, p, len(pvalues)):
-            return fit, eigenvalues, float(centring + scaling * law.isf(alpha)), pvalues
-
-
-def _testable(n: int, p: int, k: int) -> bool:
-    """Whether k components leave more covariances than there are noise levels to fit to them."""
-    return all(
-        free > 0 and free * (free + 1) // 2 > levels
-        for free, levels in ((p - k, p), (n - 1 - k, n))
-    )
-
-
 def _evidence(
-    eigenvalues: FloatArray, threshold: float, pvalues: list[float], alpha: float, n: int, p: int
+    reduced: Reduced, test: EdgeTest, pvalues: list[float], k: int, alpha: float
 ) -> tuple[Evidence, ...]:
     """Read each kept eigenvalue as one spike in the table that the other kept ones leave."""
-    k = sum(pvalue <= alpha for pvalue in pvalues)
-    others = max(k - 1, 0)
-    gamma, share = (p - others) / (n - others), (n - others) / n
-    strengths = spike_snr(eigenvalues[: len(pvalues)] / share, gamma)
+    free_rows, free_columns = reduced.freedom(max(k - 1, 0))
+    gamma, share = free_columns / free_rows, free_rows / (len(reduced.values) - 1)
+    strengths = spike_snr(test.eigenvalues[: len(pvalues)] / share, gamma)
     strengths[k:] = 0
     overlaps = spike_overlap(strengths, gamma)
+    threshold = test.threshold(alpha)
     return tuple(
         Evidence(
             component=j + 1,
-            eigenvalue=float(eigenvalues[j]),
+            eigenvalue=float(test.eigenvalues[j]),
             threshold=threshold,
             pvalue=pvalue,
             strength=float(strengths[j] * share),
             overlap=float(overlaps[j]),
             kept=j < k,
-            close_call=j >= k - 1 and alpha / CLOSE_FACTOR < pvalue < alpha * CLOSE_FACTOR,
+            close_call=alpha / CLOSE_FACTOR < pvalue < alpha * CLOSE_FACTOR,
         )
         for j, pvalue in enumerate(pvalues)
     )
@@ -164,12 +122,6 @@ def _without_noise(table: Table, centred: Centred, rank: int, alpha: float) -> R
         repeated_rows=(),
         alpha=alpha,
     )
-
-
-def _part(values: FloatArray, rows: BoolArray | None, columns: BoolArray) -> FloatArray:
-    """The chosen rows and columns, copied only if some are left out."""
-    values = values if columns.all() else values[:, columns]
-    return values if rows is None or rows.all() else values[rows]
 
 
 def _spread(values: FloatArray, used: BoolArray, fill: float) -> FloatArray:
