@@ -1,17 +1,16 @@
-"""Time `lecture-pca grade` on a mixed class of 100, and `nbgrader autograde` on a sample of it.
+"""Time `lecture-pca grade` on a mixed class of 100, and `nbgrader autograde` on a fifth of it.
 
 nbgrader's time for the class is its start-up plus, for each kind of submission, the number of
 that kind times its measured time for one. Both run with their default limits.
 """
 
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from nbgrader.api import Gradebook
@@ -35,40 +34,41 @@ CLASS = {
 }
 
 
-def seconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
-
-
 def time_ours(folder: Path, jobs: int) -> float:
     students = {f"{kind} {i}": kind for kind in CLASS for i in range(CLASS[kind][0])}
     files = {f"{student}.ipynb": CLASS[kind][1] for student, kind in students.items()}
     source, out = hand_in(folder / "class", files), folder / f"out-{jobs}"
     command = [sys.executable, "-m", "lecture_pca", "grade", NAME, source, "--out", out]
-    elapsed = seconds(partial(subprocess.run, [*command, f"--jobs={jobs}"], check=True))
+    started = time.perf_counter()
+    subprocess.check_output([*command, f"--jobs={jobs}"])
+    elapsed = time.perf_counter() - started
     totals = {student: int(row["total"]) for student, row in classroom.read_marks(out).items()}
     assert totals == {student: CLASS[kind][2] for student, kind in students.items()}
     return elapsed
 
 
-def time_nbgrader(course: Path) -> tuple[float, dict[str, tuple[float, float | None]]]:
-    """Return the start-up time, and for each kind the time beyond that and the total given."""
+def time_nbgrader(course: Path) -> tuple[float, dict[str, tuple[float, float]]]:
+    """Return the start-up time, and for each kind the time for one and the total given."""
 
-    def autograde(student: str) -> None:
-        # It exits with an error when a kernel dies.
-        with suppress(subprocess.CalledProcessError):
-            run_nbgrader(course, "autograde", NAME, f"--student={student}")
+    def autograde(students: str) -> float:
+        started = time.perf_counter()
+        with suppress(subprocess.CalledProcessError):  # how nbgrader reports a dead kernel
+            run_nbgrader(course, "autograde", NAME, f"--student={students}")
+        return time.perf_counter() - started
 
     generate_releases([NAME], course)
-    students = {kind.replace(" ", "-"): kind for kind in CLASS}
-    files = {f"{student}/{NAME}/{NAME}.ipynb": CLASS[kind][1] for student, kind in students.items()}
-    hand_in(course / "submitted", files)
-    times = {kind: seconds(partial(autograde, student)) for student, kind in students.items()}
-    start_up = seconds(partial(autograde, "right"))  # graded already, so it is skipped
+    sample_sizes = {kind: math.ceil(count / 5) for kind, (count, _, _) in CLASS.items()}
+    for number, (kind, size) in enumerate(sample_sizes.items()):
+        files = {f"s{number}-{i}/{NAME}/{NAME}.ipynb": CLASS[kind][1] for i in range(size)}
+        hand_in(course / "submitted", files)
+    times = [autograde(f"s{number}-*") for number in range(len(CLASS))]
+    start_up = min(autograde("s0-0") for _ in range(3))  # graded already, so it is skipped
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "lecture_pca") as book:
-        totals = {students[s.student.id]: s.code_score for s in book.assignment_submissions(NAME)}
-    return start_up, {kind: (times[kind] - start_up, totals.get(kind)) for kind in CLASS}
+        totals = [book.find_submission(NAME, f"s{n}-0").code_score for n in range(len(CLASS))]
+    return start_up, {
+        kind: ((elapsed - start_up) / sample_sizes[kind], total)
+        for kind, elapsed, total in zip(CLASS, times, totals, strict=True)
+    }
 
 
 def main() -> None:
@@ -80,7 +80,7 @@ def main() -> None:
     print("\n| Submission | In the class | Our total | nbgrader's total | nbgrader, seconds each |")
     print("|---|---|---|---|---|")
     for kind, (count, _, total) in CLASS.items():
-        print(f"| {kind} | {count} | {total} | {sample[kind][1]} | {sample[kind][0]:.1f} |")
+        print(f"| {kind} | {count} | {total} | {sample[kind][1]:g} | {sample[kind][0]:.1f} |")
     estimate = start_up + sum(CLASS[kind][0] * sample[kind][0] for kind in CLASS)
     print("\n| Grader | Seconds for the class | Times as fast |\n|---|---|---|")
     print(f"| nbgrader, from the sample | {estimate:.0f} | 1 |")

@@ -33,6 +33,7 @@ def double_that(*lines):
         ["from math import *", "def double(x): return fsum([x, x])"],
         ["def make(a): return lambda x: a * x", "double = make(2)"],
         ["if True:\n    def double(x): return 2 * x"],
+        ["def double(x: Undefined) -> Unknown: return 2 * x"],
         ["%%time\nfactor = 2", USES_FACTOR],
     ],
 )
@@ -42,6 +43,11 @@ def test_what_an_answer_depends_on_is_run_and_scratch_is_not(cells):
     for statement in needed_for(["double"], statements):
         exec(statement.code, namespace)
     assert namespace["double"](4) == 8 and not errors and "y" not in namespace
+
+
+def test_an_answer_that_looks_names_up_as_text_gets_the_whole_notebook():
+    statements, _ = parse_cells(["factor = 2", "def double(x): return eval('factor') * x"])
+    assert needed_for(["double"], statements) == statements
 
 
 def test_everyday_notebook_habits_cost_nothing():

@@ -5,7 +5,7 @@ import inspect
 import os
 import time
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ from .sandbox import Sandbox
 from .sheet import Sheet
 from .submissions import Student, Submission, open_submissions
 
-SECONDS_BETWEEN_SHEETS = 2
+SECONDS_BETWEEN_SHEETS = 1
 
 
 def grade_class(
@@ -50,15 +50,17 @@ def grade_class(
             records.setdefault(submission.student, waiting)
         sheet.update(records.values())
 
-        updated = time.monotonic()
+        updated, is_stale = time.monotonic(), False
         try:
             with closing(_mark_all(submissions, settled, assignment, sandbox, seed, jobs)) as new:
                 for record in new:
-                    records[record.student] = succeed(records[record.student], record)
-                    store.save(records[record.student])
-                    if time.monotonic() > updated + SECONDS_BETWEEN_SHEETS:
+                    if record:
+                        records[record.student] = succeed(records[record.student], record)
+                        store.save(records[record.student])
+                        is_stale = True
+                    if is_stale and time.monotonic() > updated + SECONDS_BETWEEN_SHEETS:
                         sheet.update(records.values())
-                        updated = time.monotonic()
+                        updated, is_stale = time.monotonic(), False
         finally:
             write_pages(out, assignment, [*records.values()], sheet.update(records.values()))
     return [*records.values()]
@@ -71,7 +73,8 @@ def _mark_all(
     sandbox: Sandbox,
     seed: str,
     jobs: int | None,
-) -> Generator[Record, None, None]:
+) -> Generator[Record | None, None, None]:
+    """Yield each new record, and None now and then while waiting."""
     conditions = ascii((_digest_of_checks(assignment), seed, sandbox.limits))
 
     def mark_if_changed(submission: Submission) -> Record | None:
@@ -87,9 +90,12 @@ def _mark_all(
 
     with threadpool_limits(1), ThreadPoolExecutor(jobs or _usable_cores()) as pool:
         try:
-            futures = [pool.submit(mark_if_changed, submission) for submission in submissions]
-            done = tqdm(as_completed(futures), total=len(futures), disable=None, leave=False)
-            yield from filter(None, (future.result() for future in done))
+            running = {pool.submit(mark_if_changed, submission) for submission in submissions}
+            with tqdm(total=len(running), unit="student", disable=None, leave=False) as progress:
+                while running:
+                    done, running = wait(running, SECONDS_BETWEEN_SHEETS, FIRST_COMPLETED)
+                    progress.update(len(done))
+                    yield from [future.result() for future in done] or [None]
         except BaseException:
             # What these processes return once they are killed is never stored.
             sandbox.closed.set()

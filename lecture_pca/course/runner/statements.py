@@ -3,6 +3,8 @@
 The rest is never run, so a scratch cell costs nothing, whatever it does.
 """
 
+import __future__
+
 import ast
 import dis
 import re
@@ -10,11 +12,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType
 
+from .calling import describe
+
 # These cell magics run their body as ordinary Python.
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 # Code that uses these may depend on any name at all.
 HIDDEN_LOOKUPS = {"eval", "exec", "globals"}
+# Type hints are left unevaluated, so an answer does not depend on the names in them.
+COMPILER_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -48,7 +54,7 @@ def parse_cells(cells: list[str]) -> tuple[list[Statement], dict[int, str]]:
         try:
             statements += [_analyse(cell, node) for node in _parse(source).body]
         except UNREADABLE as error:
-            errors[cell] = str(error)
+            errors[cell] = describe(error)
     return statements, errors
 
 
@@ -63,7 +69,7 @@ def _parse(source: str) -> ast.Module:
 
 
 def _analyse(cell: int, node: ast.stmt) -> Statement:
-    code = compile(ast.Module([node], []), "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    code = compile(ast.Module([node], []), "cell", "exec", COMPILER_FLAGS)
     reads = _names(code, "LOAD_NAME", "LOAD_GLOBAL")
     binds = {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
     binds |= _names(code, "STORE_GLOBAL")
