@@ -1,0 +1,1 @@
+"""What turns one definition into widgets, precomputed frames or a still."""
