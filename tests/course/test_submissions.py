@@ -91,6 +91,14 @@ def test_a_zip_bomb_is_refused_at_the_limit(tmp_path, monkeypatch):
     assert found[Student("bob")][0]
 
 
+def test_a_huge_submission_is_cut_short_and_its_notebook_is_read_first(tmp_path):
+    files = {f"ada/{i}.txt": b"" for i in range(150)} | {"ada/z.ipynb": EMPTY}
+    found = read(hand_in(tmp_path, files | {"bob.ipynb": {"cells": [{}] * 20_001}}))
+    notebooks, notes = found[Student("ada")]
+    assert len(notebooks) == 1 and "first 100 files" in notes[-1]
+    assert "20,000 cells" in found[Student("bob")][1][0]
+
+
 def test_a_link_to_other_work_is_not_followed(tmp_path):
     hand_in(tmp_path, {"ada.ipynb": EMPTY})
     (tmp_path / "bob.ipynb").symlink_to(tmp_path / "ada.ipynb")

@@ -1,13 +1,10 @@
 """Grade a class. Each record is stored as soon as it is known, so a run may stop at any moment."""
 
-import hashlib
-import inspect
 import os
 import time
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -15,7 +12,7 @@ from tqdm import tqdm
 
 from ..assignment import Assignment
 from ..runner.calling import describe
-from .marking import fingerprint, mark, succeed
+from .marking import mark, succeed
 from .pages import write_pages
 from .records import Record, Status, Store
 from .sandbox import Sandbox
@@ -75,14 +72,10 @@ def _mark_all(
     jobs: int | None,
 ) -> Generator[Record | None, None, None]:
     """Yield each new record, and None now and then while waiting."""
-    conditions = ascii((_digest_of_checks(assignment), seed, sandbox.limits))
 
     def mark_if_changed(submission: Submission) -> Record | None:
         try:
-            current, earlier = fingerprint(submission, conditions), settled.get(submission.student)
-            if earlier and earlier.fingerprint == current:
-                return None
-            return replace(mark(submission, assignment, sandbox, seed), fingerprint=current)
+            return mark(submission, settled.get(submission.student), assignment, sandbox, seed)
         except Exception as error:
             # With no fingerprint, the next run tries again.
             note = f"The grader failed, through no fault of the student's. {describe(error)}"
@@ -101,12 +94,6 @@ def _mark_all(
             sandbox.closed.set()
             pool.shutdown(cancel_futures=True)
             raise
-
-
-def _digest_of_checks(assignment: Assignment) -> str:
-    parts = (part for task in assignment.tasks.values() for part in task.parts)
-    files = sorted({inspect.getfile(part.check) for part in parts})
-    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
 
 
 def _usable_cores() -> int:

@@ -1,7 +1,9 @@
 """From one student's files to their record."""
 
 import hashlib
+import inspect
 from dataclasses import replace
+from pathlib import Path
 
 from ..assignment import Assignment
 from ..tasks import Outcome, TaskResult
@@ -21,20 +23,22 @@ STATUS_OF_OUTCOME = {
 }
 
 
-def fingerprint(submission: Submission, conditions: str) -> str:
-    digest = hashlib.sha256(conditions.encode())
-    for file in submission.files:
-        digest.update(ascii(file.name).encode())
-        try:
-            digest.update(file.read())
-        except ValueError:
-            digest.update(b"unreadable")
-    return digest.hexdigest()
-
-
-def mark(submission: Submission, assignment: Assignment, sandbox: Sandbox, seed: str) -> Record:
+def mark(
+    submission: Submission,
+    earlier: Record | None,
+    assignment: Assignment,
+    sandbox: Sandbox,
+    seed: str,
+) -> Record | None:
+    """Return None if nothing that could affect the earlier record has changed."""
     notebooks, notes = read_notebooks(submission)
-    unmarked = Record(submission.student, Status.UNREADABLE, submission.late, notes=notes)
+    conditions = (notebooks, notes, _source_of_checks(assignment), seed, sandbox.limits)
+    fingerprint = hashlib.sha256(ascii(conditions).encode()).hexdigest()
+    if earlier and earlier.fingerprint == fingerprint:
+        return None
+    unmarked = Record(
+        submission.student, Status.UNREADABLE, submission.late, fingerprint=fingerprint, notes=notes
+    )
     if not notebooks:
         return replace(unmarked, notes=notes or ["No file was handed in."])
     candidates = _candidates(notebooks, assignment)
@@ -50,6 +54,12 @@ def mark(submission: Submission, assignment: Assignment, sandbox: Sandbox, seed:
     totals = ", ".join(f"{record.file} ({record.total})" for record in records)
     note = f"There are {len(candidates)} notebooks. The best of these counts: {totals}."
     return replace(best, status=Status.SEVERAL_NOTEBOOKS, notes=[note, *best.notes])
+
+
+def _source_of_checks(assignment: Assignment) -> list[bytes]:
+    parts = (part for task in assignment.tasks.values() for part in task.parts)
+    files = {inspect.getfile(part.check) for part in parts}
+    return [Path(file).read_bytes() for file in sorted(files)]
 
 
 def _candidates(notebooks: list[Notebook], assignment: Assignment) -> list[Notebook]:

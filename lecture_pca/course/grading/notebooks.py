@@ -12,6 +12,8 @@ from ..assignment import Assignment, WrittenQuestion
 from .submissions import File, Submission, zip_files
 
 MAX_FILES_OPENED = 100
+MAX_BYTES_READ = 200 * 2**20
+MAX_CELLS = 20_000
 MAX_SOURCE_CHARACTERS = 5_000_000
 IMAGE_TYPES = ("image/png", "image/jpeg")
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -65,13 +67,15 @@ class Notebook:
 
 def read_notebooks(submission: Submission) -> tuple[list[Notebook], list[str]]:
     """Return the notebooks, whatever their files are called, and a note on each other file."""
-    notebooks, notes = [], []
+    notebooks, notes, bytes_read = [], [], 0
     for count, file in enumerate(_with_zips_opened(submission.files)):
-        if count == MAX_FILES_OPENED:
-            notes.append(f"Only the first {MAX_FILES_OPENED} files were opened.")
+        if count == MAX_FILES_OPENED or bytes_read > MAX_BYTES_READ:
+            notes.append(f"There is too much here: only the first {count} files were opened.")
             break
         try:
-            notebooks.append(Notebook(file.name, _cells(file.read())))
+            content = file.read()
+            bytes_read += len(content)
+            notebooks.append(Notebook(file.name, _cells(content)))
         except ValueError as error:
             notes.append(f"The file {file.name} was not marked: {error}.")
     return notebooks, notes
@@ -99,11 +103,13 @@ def _cells(content: bytes) -> list[Cell]:
     except (ValueError, RecursionError):
         document = None
     match document:
+        case {"cells": list(items)} if len(items) > MAX_CELLS:
+            raise ValueError(f"it has more than {MAX_CELLS:,} cells")
         case {"cells": list(items)}:
             cells = [_cell(item) for item in items if isinstance(item, dict)]
         case _:
             raise ValueError("it is not a Jupyter notebook, or is damaged")
-    if sum(len(cell.source) + 100 for cell in cells) > MAX_SOURCE_CHARACTERS:
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
         raise ValueError(f"its cells hold more than {MAX_SOURCE_CHARACTERS:,} characters")
     return cells
 
