@@ -7,6 +7,8 @@ from hypothesis import settings
 
 # The tests run one process per core, so BLAS threads on top would only compete.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Whether a progress bar appears depends on the machine, and nbval would compare it.
+os.environ["TQDM_DISABLE"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

@@ -22,3 +22,4 @@ from .reports.diagnosis import diagnose as diagnose
 from .tables.reading import read_table as read_table
 
 __version__: str
+from .inference.rank_choice import RankChoice as RankChoice

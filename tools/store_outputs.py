@@ -1,5 +1,6 @@
 """Run notebooks and store their text output alone: nbval compares it, and images would bloat git."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -29,5 +30,6 @@ def store_outputs(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine
     for name in sys.argv[1:]:
         store_outputs(Path(name))

@@ -1,0 +1,9 @@
+from . import families as families
+from .tables import factor_table as factor_table
+from .tables import market_table as market_table
+from .tables import random_walks as random_walks
+from .tables import spiked_table as spiked_table
+from .wishart import SpikeSweep as SpikeSweep
+from .wishart import largest_wishart_eigenvalue as largest_wishart_eigenvalue
+from .wishart import spike_sweep as spike_sweep
+from .wishart import wishart_eigenvalues as wishart_eigenvalues
