@@ -7,6 +7,10 @@ from ..laws.spike import spike_snr
 from ..support.types import FloatArray
 from .noise_levels import LevelFit, cushion_size
 
+# The centring is raised by this share of the scaling, to cover the error of the approximations.
+# On Gaussian noise it brings the false alarms down from about 0.8 alpha to about 0.5 alpha.
+MARGIN = 0.3
+
 
 def noise_edge(fit: LevelFit, eigenvalues: FloatArray) -> tuple[float, float]:
     """The centring and scaling that make eigenvalue k + 1 Tracy–Widom, if the rank is k.
@@ -28,7 +32,8 @@ def noise_edge(fit: LevelFit, eigenvalues: FloatArray) -> tuple[float, float]:
     curvature = 1 / g**3 + column * np.sum(shares * rows**2 / (1 - rows * g) ** 3)
     scaling = np.cbrt(curvature * (column / full_column / fit.freedom[1]) ** 2)
     centring, scaling = float(centring) / (n - 1), float(scaling) / (n - 1)
-    return centring - _repulsion(fit, eigenvalues, scaling), scaling
+    centring += MARGIN * scaling - _repulsion(fit, eigenvalues, scaling)
+    return centring + _skewness_allowance(fit), scaling
 
 
 def _sums_of_squares(fit: LevelFit) -> tuple[FloatArray, FloatArray, float, float]:
@@ -71,3 +76,18 @@ def _repulsion(fit: LevelFit, eigenvalues: FloatArray, scaling: float) -> float:
     margins = spike_snr(eigenvalues[: fit.rank] / share, gamma) - np.sqrt(gamma)
     push = (1 + np.sqrt(gamma)) ** 2 / (n - 1)
     return min(float(np.sum(push / np.maximum(margins, 2 * push / scaling))), scaling)
+
+
+def _skewness_allowance(fit: LevelFit) -> float:
+    """The false spike that dividing short, skewed columns by their own size makes in a wide table.
+
+    It lies along the rows' third moments t, with strength 2‖t‖²/n² to leading order. Centring
+    removes it if the rows are alike, and it is harmless well below the detection threshold.
+    """
+    (n, p), (free_rows, free_columns) = fit.squares.shape, fit.freedom
+    moments = np.einsum("ij,ij->i", fit.squares, fit.residuals) / p
+    fitted = np.column_stack([(n * fit.rows) ** -0.5, fit.left])
+    moments -= fitted @ (fitted.T @ moments)
+    # Short columns hide much of their skewness. The factor that restores it is from simulation.
+    strength = 2 * (moments @ moments) / n**2 * (1 + 6 / free_rows) ** 3
+    return max(float(strength - np.sqrt(free_rows / free_columns) / 2), 0) * free_columns / (n - 1)

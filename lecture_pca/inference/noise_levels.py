@@ -30,7 +30,6 @@ PLAIN_SWEEPS = 3
 class LevelFit:
     """A table divided by its noise levels, and what a fit of rank k leaves of it."""
 
-    rank: int
     freedom: tuple[int, int]
     """The degrees of freedom left in each column and in each row."""
     mean: FloatArray
@@ -40,11 +39,20 @@ class LevelFit:
     """The p column levels, as variances."""
     rescaled: FloatArray
     """(x_ij − mean_j) / √(row_i · column_j)."""
+    left: FloatArray
+    """Its first k left singular vectors, as columns."""
+    residuals: FloatArray
+    """What its first k components leave."""
     squares: FloatArray
-    """The squared residuals of `rescaled`."""
+    """The squares of the residuals."""
     row_room: FloatArray
     """One minus the leverage: the share of each row's noise that stays in the residual."""
     column_room: FloatArray
+
+    @property
+    def rank(self) -> int:
+        """The number k of components fitted."""
+        return self.left.shape[1]
 
     def directions(self, count: int) -> FloatArray:
         """The leading right singular vectors of `rescaled`, as rows."""
@@ -59,12 +67,12 @@ def refine_levels(
     Yields each fit, with how far the next sweep will move it. A sweep reuses the n × p arrays of
     the one before, so only the latest fit is valid.
     """
-    values = table.values
+    values, freedom = np.ascontiguousarray(table.values), table.freedom(rank)
     n, p = values.shape
     rows, columns = (np.ones(n), np.ones(p)) if start is None else (start.rows, start.columns)
     # A column that a fit of too low a rank had collapsed onto gets a fresh start.
     columns = np.maximum(columns, 0.3 * np.median(columns))
-    rescaled, squares = np.empty_like(values), np.empty_like(values)
+    rescaled, residuals, squares = np.empty((3, n, p))
     basis, last, run = None, np.zeros(n + p), -PLAIN_SWEEPS
 
     while True:
@@ -74,13 +82,14 @@ def refine_levels(
         rescaled *= columns**-0.5
 
         left, right, singular_values, basis = _leading_factors(rescaled, rank, basis)
-        np.matmul(left * singular_values, right.T, out=squares)
-        np.square(np.subtract(rescaled, squares, out=squares), out=squares)
+        np.matmul(left * singular_values, right.T, out=residuals)
+        np.square(np.subtract(rescaled, residuals, out=residuals), out=squares)
         # The mean is one more fitted direction, along the weights of the rows.
         row_room = _room(1 - 1 / (n * rows), left, table.row_constraints, rows)
         column_room = _room(np.ones(p), right, table.column_constraints, columns)
-        freedom = table.freedom(rank)
-        fit = LevelFit(rank, freedom, mean, rows, columns, rescaled, squares, row_room, column_room)
+        fit = LevelFit(
+            freedom, mean, rows, columns, rescaled, left, residuals, squares, row_room, column_room
+        )
 
         rows = _row_levels(fit)
         columns = _column_levels(fit, rows)

@@ -31,7 +31,7 @@ def choose_rank(data: ArrayLike, *, alpha: float = 0.05) -> RankChoice:
         raise ValueError("data needs at least 2 columns that vary, but has 1.")
     reduced = reduce_table(centred.values, ~centred.constant)
     if reduced.exact_rank is not None:
-        return _without_noise(table, centred, reduced.exact_rank, alpha)
+        return _without_noise(data, centred, reduced.exact_rank, alpha)
 
     test, pvalues = run_tests(reduced, alpha)
     k = sum(pvalue <= alpha for pvalue in pvalues)
@@ -104,10 +104,10 @@ def _rescaled_pca(
     )
 
 
-def _without_noise(table: Table, centred: Centred, rank: int, alpha: float) -> RankChoice:
+def _without_noise(data: ArrayLike, centred: Centred, rank: int, alpha: float) -> RankChoice:
     """The answer for a table of exact rank, on the scale of its correlation matrix."""
-    components = pca(table, rank, scale=True)
-    n, p = len(centred.values), np.count_nonzero(~centred.constant)
+    components = pca(data, rank, scale=True)
+    n, p = len(centred.values), int(np.sum(~centred.constant))
     return RankChoice(
         evidence=tuple(
             Evidence(j + 1, float(eigenvalue), 0.0, 0.0, np.inf, 1.0, kept=True, close_call=False)

@@ -40,7 +40,7 @@ class Reduced:
     """The rank, if the table has no noise at all."""
 
     def freedom(self, rank: int) -> tuple[int, int]:
-        """The size of the white table that the mean, the constraints and `rank` components leave."""
+        """The size of the white table left by the mean, the constraints and `rank` components."""
         n, p = self.values.shape
         return (
             n - 1 - self.row_constraints.shape[1] - rank,

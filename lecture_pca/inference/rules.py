@@ -45,7 +45,7 @@ def parallel_analysis(
 
 
 def tracy_widom(data: ArrayLike, *, scale: bool = False, alpha: float = 0.05) -> int:
-    """Test each eigenvalue against white noise of the variance left, until one fails (Chapter 7)."""
+    """Test each eigenvalue against white noise of the variance left; stop at the first to fail."""
     alpha = check_level(alpha)
     eigenvalues, n, p = _spectrum(data, scale)
     return int(np.argmax(sequential_pvalues(eigenvalues, n, p) > alpha))

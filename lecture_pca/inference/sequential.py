@@ -48,7 +48,7 @@ def run_tests(table: Reduced, alpha: float) -> tuple[EdgeTest, list[float]]:
         candidates = test.pvalues()
         # Components not yet fitted only add to the noise levels, so when many eigenvalues pass
         # at once we admit half of them before we fit again.
-        admitted = max(1, np.count_nonzero(candidates <= alpha) // 2)
+        admitted = max(1, int(np.sum(candidates <= alpha)) // 2)
         while admitted > 1 and not _testable(table, k + admitted):
             admitted -= 1
         pvalues += candidates[:admitted].tolist()
