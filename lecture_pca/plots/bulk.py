@@ -13,9 +13,9 @@ from ..support.types import FloatArray
 from .style import ACCENT, DATA, MARKERS, NOISE, SIGNAL, THEORY, axes
 
 
-def panels(count: int) -> tuple[Figure, list[Axes]]:
-    """A figure with a row of axes, as wide as the page."""
-    figure, row = plt.subplots(1, count, figsize=(7.4, 3.3), squeeze=False)
+def panels(count: int, *, shared: bool = False) -> tuple[Figure, list[Axes]]:
+    """A figure with a row of axes, as wide as the page. `shared` gives them one horizontal scale."""
+    figure, row = plt.subplots(1, count, figsize=(7.4, 3.3), sharex=shared, squeeze=False)
     return figure, list(row[0])
 
 
@@ -54,7 +54,9 @@ def histogram(
     ax.text(b, 0.46 * top, "$b$", ha="center", va="bottom")
     if zero.any():
         ax.vlines(0, 0, top, color=ACCENT, linewidth=3)
-        ax.text(0.03 * b, top, f"{zero.mean():.0%} at zero", va="top")
+        arrow = {"arrowstyle": "->", "color": ACCENT}
+        note = f"{zero.mean():.0%} at zero"
+        ax.annotate(note, (0, 0.98 * top), (0.25 * b, 0.98 * top), va="center", arrowprops=arrow)
     ax.set(xlabel="eigenvalue", ylabel="density", title=title, ylim=(0, top))
     return ax
 

@@ -54,11 +54,12 @@ def cone(
     for model, directions, colour, marker in zip(models, studies, COLOURS, MARKERS, strict=False):
         angles = np.degrees(np.arccos(np.abs(directions[:, 0])))
         bearings = np.arctan2(directions[:, 2], directions[:, 1])
-        ax.plot(bearings, angles, marker, color=colour, markersize=4, label=f"R = {model.snr:g}")
+        label = f"R = {model.snr:g}, limit {model.angle:.0f}°"
+        ax.plot(bearings, angles, marker, color=colour, markersize=4, label=label)
         ax.plot(circle, np.full_like(circle, model.angle), color=colour, linewidth=1)
     ax.plot(0, 0, "k+", markersize=10, label="true direction $u$")
     ax.set(ylim=(0, 95), xticks=[], title="angle between the first component and $u$")
-    ax.set_yticks([30, 60, 90], ["30°", "60°", "90°"])
+    ax.set_yticks([30, 60, 90], ["", "60°", "90°"])
     ax.grid(linestyle=":")
     ax.spines[:].set_visible(False)
     ax.legend(loc="center left", bbox_to_anchor=(1.05, 0.5))
@@ -74,7 +75,7 @@ def phase_diagram(*, ax: Axes | None = None) -> Axes:
     lines = ax.contour(gammas, snrs, overlaps, [0.5, 0.9, 0.99], colors=["black", "white", "white"])
     ax.plot(gammas, np.sqrt(gammas), color=THEORY, linewidth=2.5, label=r"$R = \sqrt{\gamma}$")
     ax.set(xscale="log", yscale="log", xlabel=r"$\gamma = p/n$", ylabel="strength $R$")
-    ax.clabel(lines, fmt="%g")
+    ax.clabel(lines, fmt="%g", manual=[(0.3, 1), (0.3, 3.5), (0.1, 11)])
     ax.text(0.62, 0.2, "signal lost: overlap 0", transform=ax.transAxes, ha="center")
     ax.xaxis.set_major_formatter("{x:g}")
     ax.yaxis.set_major_formatter("{x:g}")

@@ -78,7 +78,7 @@ def test_curves_draw_the_limit_and_the_matching_draws(ax, draw, ends, mean):
 def test_cone_keeps_the_angle_of_all_coordinates():
     ax = transition.cone([lp.SpikeModel(2, 1)], [np.array([[0.5, 0.5, 0.5, 0.5]])])
     plt.close(ax.figure)
-    np.testing.assert_allclose(line(ax, "R = 2"), [[np.pi / 4], [60]])
+    np.testing.assert_allclose(line(ax, "R = 2, limit 45°"), [[np.pi / 4], [60]])
     np.testing.assert_allclose(ax.lines[1].get_ydata(), 45)
 
 
