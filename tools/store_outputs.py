@@ -1,4 +1,4 @@
-"""Run notebooks and store their text output alone: nbval compares it, and images would bloat git."""
+"""Run notebooks and store only their text output: nbval compares it, and images bloat git."""
 
 import os
 import sys

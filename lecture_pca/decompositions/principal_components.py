@@ -107,7 +107,7 @@ class PCA(Summarised):
         )
 
 
-def pca(data: ArrayLike, n_components: int | None = None, *, scale: bool = False) -> PCA:
+def pca(data: ArrayLike | Table, n_components: int | None = None, *, scale: bool = False) -> PCA:
     """Find the directions of greatest variance: the eigenvectors of YᵀY/(n − 1).
 
     `data` has one sample per row, and Y is `data` centred. With `scale=True` each column is also

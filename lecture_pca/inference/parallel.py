@@ -51,8 +51,8 @@ class ParallelAnalysis(Summarised):
     @property
     def close_call(self) -> bool:
         """Whether a p-value that decided the count is within 3 Monte Carlo errors of `alpha`."""
-        error = math.sqrt(self.alpha * (1 - self.alpha) / self.n_resamples)
         deciding = self.pvalues[: self.n_components + 1]
+        error = np.sqrt(deciding * (1 - deciding) / self.n_resamples)
         return bool(np.any(np.abs(deciding - self.alpha) <= 3 * error))
 
     @property
@@ -136,7 +136,7 @@ def parallel_analysis(
             null_eigenvalues=draws,
             thresholds=np.array([np.partition(rank, -place)[-place] for rank in draws.T]),
             pvalues=(1 + as_large) / (1 + n_resamples),
-            pca=pca(table, n_components, scale=scale),  # type: ignore[arg-type]
+            pca=pca(table, n_components, scale=scale),
             null=null,
             alpha=alpha,
             seed=int(rng) if isinstance(rng, numbers.Integral) else None,

@@ -1,0 +1,63 @@
+# Every target sets up .venv first if it must. Only Python 3.11 or later is needed.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/installed
+NOTEBOOKS ?= $(wildcard book/*.ipynb)
+PYTEST := $(BIN)/pytest -n auto
+
+# Kernels and subprocesses must find this environment's Python before any other.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: book test lab pdf lint test-slow test-browser test-install bench outputs release lock clean
+
+book: $(READY)  ## build the site into _build/html
+	$(BIN)/jupyter-book build . -W --keep-going
+
+test: $(READY)  ## the unit tests, and nbval over every notebook
+	$(PYTEST) --dist loadscope --nbval --nbval-current-env
+
+lab: $(READY)  ## open the chapters in JupyterLab
+	$(BIN)/jupyter lab book/00-noise.ipynb --ServerApp.root_dir=.
+
+pdf: $(READY)  ## typeset the book; needs TeX
+	$(BIN)/python tools/check_tex.py
+	$(BIN)/jupyter-book build . -W --keep-going --builder latex
+	cd _build/latex && latexmk -pdf -silent -halt-on-error lecture_pca.tex
+
+lint: $(READY)  ## style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+test-slow: $(READY)  ## the long statistical tests
+	$(PYTEST) -m slow tests
+
+test-browser: book  ## the site and JupyterLab in Chromium, which must be on the PATH
+	$(PYTEST) -m browser tests/browser
+
+test-install: $(READY)  ## installation from a wheel and from a git URL
+	$(BIN)/pytest -m install tests/install
+
+bench: $(READY)  ## time each feature beside its fastest peer
+	$(BIN)/python -m benchmarks
+
+outputs: $(READY)  ## rerun NOTEBOOKS and store the text that nbval compares
+	$(BIN)/python tools/store_outputs.py $(NOTEBOOKS)
+
+release: $(READY)  ## regenerate the students' copies of the assignments
+	$(BIN)/python tools/release_assignments.py
+
+lock: $(READY)  ## regenerate requirements.txt from pyproject.toml
+	echo '-e .[course,book,dev]' | $(BIN)/uv pip compile - --quiet --universal \
+		--python-version 3.11 --no-annotate --custom-compile-command 'make lock' -o requirements.txt
+
+clean:
+	rm -rf _build
+
+$(READY): requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Python 3.11 or later is needed. Name one, as in: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
