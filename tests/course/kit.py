@@ -36,6 +36,8 @@ def _register(answer):
 
 
 def sample_answers(name):
+    # Loaded now: doing so from inside an answer would count as using the library.
+    functions("source", name)
     module = importlib.import_module(f"tests.course.answers.a{name.replace('-', '_')}")
     return module.SAMPLE_ANSWERS
 
