@@ -31,9 +31,7 @@ def signflip(variables: FloatArray, size: int, rng: np.random.Generator) -> Floa
     def flip(rows: FloatArray, out: FloatArray) -> None:
         bits = np.unpackbits(np.frombuffer(rng.bytes(out.size // 8 + 1), np.uint8), count=out.size)
         np.multiply(rows, (1 - 2 * bits.view(np.int8)).reshape(out.shape), out=out)
-        # Centred like the real table, or the null would have one degree of freedom more.
-        out -= out.mean(axis=-1, keepdims=True)
-        _match_lengths(out, _lengths(rows))
+        _standardise_like(rows, out)
 
     return _grams(variables, size, flip)
 
@@ -46,14 +44,18 @@ def gaussian(variables: FloatArray, size: int, rng: np.random.Generator) -> Floa
     """
     p, n = variables.shape
     if p > n - 1:
-        factors = rng.standard_normal((size, p, n - 1))
-    else:
-        factors = np.zeros((size, p, p))
-        factors[:, np.tri(p, k=-1, dtype=bool)] = rng.standard_normal((size, p * (p - 1) // 2))
-        steps = np.arange(p)
-        factors[:, steps, steps] = np.sqrt(rng.chisquare(n - 1 - steps, (size, p)))
-    _match_lengths(factors, _lengths(variables))
-    return gram(factors)
+
+        def redraw(rows: FloatArray, out: FloatArray) -> None:
+            out[:] = rng.standard_normal(out.shape)
+            _standardise_like(rows, out)
+
+        return _grams(variables, size, redraw)
+    factors = np.zeros((size, p, p))
+    factors[:, np.tri(p, k=-1, dtype=bool)] = rng.standard_normal((size, p * (p - 1) // 2))
+    steps = np.arange(p)
+    factors[:, steps, steps] = np.sqrt(rng.chisquare(n - 1 - steps, (size, p)))
+    factors *= (_lengths(variables) / _lengths(factors))[..., None]
+    return gram(factors.mT)
 
 
 NULLS: dict[str, Null] = {"permutation": permutation, "gaussian": gaussian, "signflip": signflip}
@@ -76,12 +78,15 @@ def _grams(
     return grams
 
 
+def _standardise_like(rows: FloatArray, out: FloatArray) -> None:
+    # Uncentred, the null would have one degree of freedom more than the real table.
+    out -= out.mean(axis=-1, keepdims=True)
+    wanted = _lengths(rows)
+    # Flipping can make a two-valued variable constant; it then stays as it was observed.
+    tables, collapsed = np.nonzero(_lengths(out) < 1e-8 * wanted)
+    out[tables, collapsed] = rows[collapsed]
+    out *= (wanted / _lengths(out))[..., None]
+
+
 def _lengths(rows: FloatArray) -> FloatArray:
     return np.sqrt(np.vecdot(rows, rows))
-
-
-def _match_lengths(rows: FloatArray, lengths: FloatArray) -> None:
-    current = _lengths(rows)
-    # Flipping can make a two-valued variable constant, and then it stays zero.
-    usable = current > 1e-8 * lengths
-    rows *= np.divide(lengths, current, out=np.zeros_like(current), where=usable)[..., None]
