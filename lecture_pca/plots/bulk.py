@@ -14,7 +14,7 @@ from .style import ACCENT, DATA, MARKERS, NOISE, SIGNAL, THEORY, axes
 
 
 def panels(count: int, *, shared: bool = False) -> tuple[Figure, list[Axes]]:
-    """A figure with a row of axes, as wide as the page. `shared` gives them one horizontal scale."""
+    """A figure with a row of axes, as wide as the page. `shared` gives them one x scale."""
     figure, row = plt.subplots(1, count, figsize=(7.4, 3.3), sharex=shared, squeeze=False)
     return figure, list(row[0])
 
