@@ -7,42 +7,64 @@ noise included. If k is right, that table behaves like one that never had gaps.
 """
 
 import math
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..decompositions.spectrum import gram, leading_eigenpairs
+from ..inference.rank import choose_rank
+from ..inference.rank_choice import RankChoice
 from ..support.types import BoolArray, FloatArray, RandomSource
+from ..support.validation import Table
 
 # No variable is taken to be predictable to better than this share of its variance.
 _NOISE_FLOOR = 1e-3
 _BATCH_ENTRIES = 2_000_000
 
 
-def completions(values: FloatArray, rng: RandomSource = 0) -> Iterator[FloatArray]:
-    """Yield the table with its NaNs drawn from a model of 0 factors, then 1 factor, and so on.
+def fill_and_count(
+    gappy: Table, *, alpha: float = 0.05, rng: RandomSource = 0
+) -> tuple[Table, RankChoice]:
+    """Raise k until the table filled from k factors shows no more than k components.
 
-    Every column needs two different observed values. The gaps are assumed to be missing at
-    random: whether a cell is blank may depend on other cells, but not on its own value.
+    `gappy.values` has NaN in the gaps, and two different values in every column. The gaps are
+    assumed to be at random: whether a cell is blank may depend on other cells, but not on itself.
     """
-    generator = np.random.default_rng(rng)
+    values = gappy.values
     gaps = np.isnan(values)
-    n, p = values.shape
+    if not gaps.any():
+        return gappy, choose_rank(gappy, alpha=alpha)
+    generator = np.random.default_rng(rng)
     mean, deviation = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
     table = np.where(gaps, 0, (values - mean) / deviation)
+    worst_share = gaps.mean(axis=0).max()
     # A sweep keeps a share of its starting error that is about the column's share of gaps.
-    sweeps = math.ceil(math.log(0.01) / math.log(max(gaps.mean(axis=0).max(), 0.01)))
-    noise = np.ones(p)
+    sweeps = math.ceil(math.log(0.01) / math.log(max(worst_share, 0.01)))
 
-    for k in range(min(n - 1, p)):
+    k, noise = 0, np.ones(values.shape[1])
+    while True:
         for _ in range(sweeps if k else 1):
-            centre = table.mean(axis=0)
-            centred = table - centre
-            loadings, noise = _fit_factors(centred, k, noise)
-            fitted = _draw_factors(centred, ~gaps, loadings, noise, generator) @ loadings.T
-            drawn = centre + fitted + _resample(centred - fitted, gaps, generator)
-            table = np.where(gaps, drawn, table)
-        yield np.where(gaps, mean + deviation * table, values)
+            table, noise = _redraw(table, gaps, k, noise, generator)
+        filled = replace(gappy, values=np.where(gaps, mean + deviation * table, values))
+        rank = choose_rank(filled, alpha=alpha)
+        if rank.n_components <= k:
+            return filled, rank
+        # What the gaps can add is weaker than the strongest factor not yet modelled, by about
+        # their share. Components above that need not be admitted one at a time.
+        unmodelled = rank.strengths[k:]
+        k += max(1, int(np.sum(unmodelled > worst_share * unmodelled[0])))
+
+
+def _redraw(
+    table: FloatArray, gaps: BoolArray, k: int, noise: FloatArray, generator: np.random.Generator
+) -> tuple[FloatArray, FloatArray]:
+    """One step of stochastic EM: fit k factors to the table, then draw the gaps from the fit."""
+    centre = table.mean(axis=0)
+    centred = table - centre
+    loadings, noise = _fit_factors(centred, k, noise)
+    fitted = _draw_factors(centred, ~gaps, loadings, noise, generator) @ loadings.T
+    drawn = centre + fitted + _resample(centred - fitted, gaps, generator)
+    return np.where(gaps, drawn, table), noise
 
 
 def _fit_factors(centred: FloatArray, k: int, noise: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -1,0 +1,180 @@
+"""Figures for the case studies of Chapter 10 and for the report on a user's table."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from ..inference.rank_choice import RankChoice
+from ..support.types import FloatArray
+from .style import DATA, MARKERS, NOISE, PALETTE, SIGNAL, THEORY, axes, literal
+
+
+def _label(name: object, width: int = 24) -> str:
+    text = " ".join("".join(c if c.isprintable() else " " for c in str(name)).split())
+    return literal(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def loading_map(loadings: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Correlations between variables (rows) and components (columns), as a coloured table."""
+    ax = axes(ax)
+    values = loadings.to_numpy()
+    ax.imshow(values, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
+    for (i, j), value in np.ndenumerate(values):
+        if abs(value) >= 0.3:
+            colour = "white" if abs(value) > 0.65 else "black"
+            text = f"{value:.2f}".replace("-", "−")
+            ax.text(j, i, text, ha="center", va="center", fontsize=8, color=colour)
+    ax.set_xticks(range(values.shape[1]), map(_label, loadings.columns), fontsize=9)
+    ax.set_yticks(range(values.shape[0]), map(_label, loadings.index), fontsize=9)
+    ax.set(xlabel="component", ylabel="variable")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def labelled_scores(
+    scores: FloatArray, names: Sequence[object], *, n_labels: int = 6, ax: Axes | None = None
+) -> Axes:
+    """The first two scores (or the only one, by row), with names on some extreme samples."""
+    ax = axes(ax)
+    single = scores.shape[1] == 1
+    points = np.column_stack([np.arange(1, len(scores) + 1), scores]) if single else scores[:, :2]
+    size = 14 if len(points) < 500 else 4
+    ax.scatter(*points.T, s=size, color=DATA, alpha=0.6, linewidths=0, rasterized=len(points) > 500)
+    ax.set(xlabel="sample" if single else "component 1", ylabel=f"component {2 - single}")
+
+    position = (points - points.min(axis=0)) / np.ptp(points, axis=0)
+    extremity = np.sum((scores[:, :2] / scores[:, :2].std(axis=0)) ** 2, axis=1)
+    shown: list[int] = []
+    for i in np.argsort(-extremity)[:30]:
+        is_clear = all(np.any(np.abs(position[i] - position[j]) > (0.3, 0.07)) for j in shown)
+        if is_clear and len(shown) < n_labels:
+            shown.append(i)
+            side = "right" if position[i, 0] > 0.5 else "left"
+            ax.annotate(
+                _label(names[i]), points[i], (0, 4), textcoords="offset points", ha=side, fontsize=8
+            )
+    return ax
+
+
+def scores_by_row(scores: FloatArray, *, ax: Axes | None = None) -> Axes:
+    """The first three scores in the order of the rows, where dependence shows as waves."""
+    ax = axes(ax)
+    rows = np.arange(1, len(scores) + 1)
+    for j, (column, dashes) in enumerate(zip(scores.T, ("-", "--", ":"), strict=False)):
+        ax.plot(
+            rows,
+            column,
+            dashes,
+            linewidth=1.2,
+            label=f"component {j + 1}",
+            rasterized=len(rows) > 2000,
+        )
+    ax.set(xlabel="sample, in the order of the table", ylabel="score")
+    ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
+    return ax
+
+
+def image_strip(images: FloatArray, titles: Sequence[str], *, ax: Axes | None = None) -> Axes:
+    """Rows of 64 loadings as 8 × 8 images, side by side: red positive, blue negative."""
+    ax = axes(ax)
+    for j, image in enumerate(images):
+        limit = np.abs(image).max()
+        extent = (9 * j, 9 * j + 8, 0, 8)
+        ax.imshow(image.reshape(8, 8), cmap="RdBu_r", vmin=-limit, vmax=limit, extent=extent)
+    ax.set_xticks(9 * np.arange(len(images)) + 4, titles)
+    ax.set(xlim=(0, 9 * len(images) - 1), yticks=[], xlabel="component")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    return ax
+
+
+def by_count(
+    counts: ArrayLike,
+    values: ArrayLike,
+    marks: Mapping[str, int],
+    *,
+    ylabel: str,
+    ax: Axes | None = None,
+) -> Axes:
+    """Some measure of success against the number of components, with the rules' counts marked."""
+    ax = axes(ax)
+    ax.plot(counts, values, "o-", color=DATA)
+    for name, count in marks.items():
+        ax.axvline(count, color=THEORY, linewidth=1, linestyle="--")
+        ax.annotate(
+            f"{name}: {count}",
+            (count, 0.04),
+            (4, 0),
+            xycoords=("data", "axes fraction"),
+            textcoords="offset points",
+            rotation=90,
+            va="bottom",
+            fontsize=9,
+        )
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlabel="components kept", ylabel=ylabel)
+    return ax
+
+
+def highlighted_scores(
+    scores: FloatArray, groups: ArrayLike, chosen: Sequence[str], *, ax: Axes | None = None
+) -> Axes:
+    """Two columns of scores, with a few groups picked out and the rest in grey."""
+    ax = axes(ax)
+    groups = np.asarray(groups)
+    ax.scatter(*scores[~np.isin(groups, chosen)].T, s=14, color=NOISE, label="others")
+    for name, colour, marker in zip(chosen, PALETTE, MARKERS[1:], strict=False):
+        ax.scatter(*scores[groups == name].T, s=28, color=colour, marker=marker, label=_label(name))
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def noise_spectrum(rank: RankChoice, *, ax: Axes | None = None) -> Axes:
+    """The eigenvalues not counted, against the law of noise; and those counted, as markers.
+
+    The axis turns logarithmic past the noise, so that a huge component does not squash it.
+    """
+    if rank.law is None:
+        raise ValueError("The table has no noise, so there is no law to compare with.")
+    ax = axes(ax)
+    signal, noise = np.split(rank.eigenvalues, [rank.n_components])
+    low, high = rank.law.edges
+    grid = low + (high - low) * np.sin(np.linspace(0.03, np.pi / 2, 300)) ** 2
+    density = rank.law.pdf(grid) / (1 - rank.law.atom)  # the zeros of a wide table are not drawn
+    bins = np.linspace(min(low, noise.min()), max(high, noise.max()), 4 + int(np.sqrt(len(noise))))
+    heights, _, _ = ax.hist(
+        noise, bins.tolist(), density=True, color=NOISE, alpha=0.5, label="not counted"
+    )
+    ax.plot(grid, density, color=THEORY, label="pure noise")
+    top = 1.5 * max(np.max(heights), np.quantile(density, 0.8))
+    threshold = rank.thresholds[-1]
+    ax.vlines(
+        threshold, 0, 0.7 * top, color="black", linewidth=1, linestyle="--", label="threshold"
+    )
+    if len(signal):
+        ax.plot(
+            signal,
+            np.full(len(signal), 0.04 * top),
+            "v",
+            color=SIGNAL,
+            markersize=7,
+            label="counted",
+        )
+    if rank.eigenvalues[0] > 3 * threshold:
+        ax.set_xscale("symlog", linthresh=threshold, linscale=1.2)
+        powers = 10.0 ** np.arange(np.ceil(np.log10(2 * threshold)), np.log10(signal[0]))
+        ticks = [0, threshold, *powers[powers < signal[0] / 2][:: 1 + len(powers) // 3], signal[0]]
+        ax.set_xticks(ticks, [f"{tick:.3g}" for tick in ticks])
+        ax.set_xlim(0, 1.3 * signal[0])
+        ax.minorticks_off()
+        ax.set_xlabel("eigenvalue (logarithmic past the threshold)")
+    else:
+        ax.set_xlabel("eigenvalue")
+    ax.set(ylabel="density", ylim=(0, top))
+    ax.legend(ncols=2, loc="upper center")
+    return ax

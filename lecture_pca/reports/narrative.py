@@ -1,0 +1,295 @@
+"""The report's sentences, which the text, the page and the JSON all share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import __version__
+from ..inference.rank_choice import POOR_OVERLAP, RankChoice
+from ..support.display import counted
+from ..tables.wording import listing, quote, shorten
+from .directions import estimated_overlap, tied_with
+from .preparation import Prepared
+
+if TYPE_CHECKING:
+    from .diagnosis import Diagnosis
+
+SHARP_OVERLAP = 0.8
+MOST_SHOWN = 12
+ALL_CLEAR = "No sign of dependent rows, missing-value codes, copied columns or outlying rows."
+LEGEND = (
+    "These are the components of the correlation matrix. Each p-value tests whether there are at "
+    "least that many. Angle is the estimated error of the direction (0° is exact, 90° is "
+    "unrelated; Chapter 5). Components of nearly equal strength mix, so read them as a set: the "
+    "angle then only says how far the direction strays from that set."
+)
+
+
+@dataclass(frozen=True)
+class Component:
+    """One line of the table of components."""
+
+    number: int
+    share: float
+    pvalue: float
+    overlap: float
+    angle: float
+    direction: str
+    mixes_with: list[int]
+    close_call: bool
+    top_variables: dict[str, float]
+
+    HEADER = ("Component", "Variance", "p-value", "Angle", "Direction", "Closest variables")
+
+    def cells(self) -> tuple[str, ...]:
+        """The line as it is shown."""
+        mixing = f", mixes with {_numbers(self.mixes_with)}" if self.mixes_with else ""
+        return (
+            str(self.number),
+            f"{self.share:.1%}",
+            format_pvalue(self.pvalue),
+            f"{self.angle:.0f}°",
+            self.direction + mixing,
+            ", ".join(f"{shorten(name, 20)} {r:+.2f}" for name, r in self.top_variables.items()),
+        )
+
+
+def format_pvalue(pvalue: float) -> str:
+    """No more digits than an approximation deserves."""
+    return "<0.001" if pvalue < 0.001 else f"{pvalue:.2g}"
+
+
+def components(report: Diagnosis) -> list[Component]:
+    """What is known about each component that was counted."""
+    pca, loadings = report.pca, report.loadings
+    n, k = pca.scores.shape
+    lines = []
+    for j, entry in enumerate(report.rank.evidence[:k]):
+        tied = tied_with(report.eigenvalues, j, k, n)
+        overlap = estimated_overlap(report.eigenvalues, j, tied, n)
+        closest = loadings.iloc[:, j].abs().nlargest(3).index
+        lines.append(
+            Component(
+                number=j + 1,
+                share=float(pca.explained_variance_ratio[j]),
+                pvalue=entry.pvalue,
+                overlap=overlap,
+                angle=_angle(overlap),
+                direction=_quality(overlap),
+                mixes_with=[other + 1 for other in tied],
+                close_call=bool(entry.close_call),
+                top_variables=loadings.iloc[:, j][closest].to_dict(),
+            )
+        )
+    return lines
+
+
+def _angle(overlap: float) -> float:
+    return float(np.degrees(np.arccos(np.sqrt(min(overlap, 1)))))
+
+
+def _quality(overlap: float) -> str:
+    return "sharp" if overlap >= SHARP_OVERLAP else "rough" if overlap >= POOR_OVERLAP else "poor"
+
+
+def _numbers(numbers: list[int]) -> str:
+    """'1 to 4, 6 and 7'."""
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else run.tolist() for run in runs]
+    return listing((word for run in words for word in run), most=8)
+
+
+def _named(numbers: Iterable[int]) -> str:
+    chosen = list(numbers)
+    return f"component{'s' * (len(chosen) > 1)} {_numbers(chosen)}"
+
+
+def answer(report: Diagnosis) -> list[str]:
+    """The verdict, and then how sure it is and how well the directions are known."""
+    if not report.trustworthy:
+        causes = listing(finding.title for finding in report.findings if finding.serious)
+        return [
+            f"No count can be trusted, because {causes}.",
+            "Mend that as described below, and run the analysis again.",
+        ]
+    rank, k = report.rank, report.rank.n_components
+    if rank.law is None:
+        return [f"The table has no noise: it is exactly {counted(k, 'component')}."]
+    if k == 0:
+        n, p = report.table.shape
+        return [
+            "No component stands out from the noise.",
+            _certainty(rank),
+            "Do not interpret the loadings or scores of this table. A component with less than "
+            f"about {np.sqrt(p / n):.2g} times the noise variance cannot be seen at this size; "
+            "more samples would lower that limit (Chapter 5).",
+        ]
+    verdict = (
+        f"{'At least ' if rank.saturated else ''}{counted(k, 'component')} "
+        f"{'stands' if k == 1 else 'stand'} out from the noise"
+    )
+    major, shares = report.parallel.n_components, report.pca.explained_variance_ratio
+    if 0 < major < k:
+        verdict += f": {major} major and {k - major} minor."
+        sizes = (
+            f"For a summary, start with {_named(range(1, major + 1))} "
+            f"({shares[:major].sum():.0%} of the variance). The minor part is smaller, but more "
+            f"than noise ({shares[major:].sum():.0%})."
+        )
+        if any(finding.kind == "ordered rows" for finding in report.findings):
+            sizes += (
+                " Unless the rows were only sorted, it may come from a dependence between them."
+            )
+    else:
+        verdict += "."
+        sizes = f"{'It holds' if k == 1 else 'They hold'} {shares.sum():.0%} of the variance."
+    return [verdict, sizes, _certainty(rank), _directions(report)]
+
+
+def _certainty(rank: RankChoice) -> str:
+    if rank.saturated:
+        return "The table is too small to test for more."
+    close = [entry for entry in rank.evidence if entry.close_call]
+    if close:
+        entry = close[0]
+        return (
+            f"The count is a close call: component {entry.component} narrowly "
+            f"{'passed' if entry.kept else 'failed'} (p = {format_pvalue(entry.pvalue)} against "
+            f"{rank.alpha:g}), and another sample could go the other way."
+        )
+    strongest = "next" if rank.n_components else "strongest"
+    return (
+        f"The count is clear: the {strongest} candidate looks like noise "
+        f"(p = {format_pvalue(rank.pvalues[-1])})."
+    )
+
+
+def _directions(report: Diagnosis) -> str:
+    lines = report.components
+    sharp, rough, poor = (
+        [c for c in lines if c.direction == q] for q in ("sharp", "rough", "poor")
+    )
+    sentences = []
+    if sharp:
+        worst = max(1, *(c.angle for c in sharp))
+        names = _named(c.number for c in sharp)
+        sentences.append(f"The direction is known to about {worst:.0f}° or better for {names}.")
+    if rough:
+        sentences.append(f"Read the loadings of {_named(c.number for c in rough)} only roughly.")
+    if poor:
+        sentences.append(f"Do not interpret the loadings of {_named(c.number for c in poor)}.")
+    if mixed := [c.number for c in sharp + rough if c.mixes_with]:
+        sentences.append(
+            f"For {_named(sorted(mixed))}, another is nearly as strong, so the axes may turn into "
+            "each other in a new sample."
+        )
+    return " ".join(sentences)
+
+
+def comparison(report: Diagnosis) -> str:
+    """The two rules side by side, with the likely reason if they differ."""
+    rank, parallel = report.rank, report.parallel
+    ours, theirs = rank.n_components, parallel.n_components
+    counts = f"choose_rank counts {ours}, and parallel analysis {theirs}"
+    counts += " (a close call)." if parallel.close_call else "."
+    if not report.trustworthy:
+        return f"Taken at face value, {counts} Both rest on the assumption that fails here."
+    if ours == theirs:
+        return f"The two rules agree: {counts}"
+    low, high = np.nanquantile(rank.row_noise, [0.25, 0.98])
+    if 0 < theirs < ours:
+        reason = (
+            "Parallel analysis shuffles the strong components into its picture of the noise, which "
+            "raises the bar for the weak ones (shadowing, Chapter 9). choose_rank takes them out "
+            "first. The components that pass both tests are the ones called major."
+        )
+    elif theirs > ours and rank.saturated:
+        reason = "choose_rank ran out of rows or columns from which to estimate the noise."
+    elif theirs > ours and high > 1.5 * low:
+        reason = (
+            f"Some rows are {high / low:.1f} times as noisy as others. Shuffling spreads their "
+            "large values over all the rows, so parallel analysis takes them for structure. "
+            "choose_rank gives such rows less weight (Chapter 9)."
+        )
+    elif theirs > ours:
+        reason = (
+            "Parallel analysis compares each eigenvalue with the noise eigenvalue of the same rank, "
+            "and choose_rank with the largest, which is stricter. Treat the components between the "
+            "two counts as unproven (Chapter 3)."
+        )
+    else:
+        reason = (
+            "choose_rank weights rows and columns by their noise levels, which can lift a weak "
+            "component into view (Chapter 9). Treat it with care until another sample shows it too."
+        )
+    return f"{counts} {reason}"
+
+
+def handling(prepared: Prepared, rank: RankChoice) -> list[str]:
+    """What was done about gaps and repeats."""
+    notes = []
+    gaps = np.isnan(prepared.table.to_numpy())
+    if gaps.any():
+        notes.append(
+            f"Missing: {counted(gaps.sum(), 'cell')} ({gaps.mean():.1%}), in "
+            f"{counted(gaps.any(axis=1).sum(), 'row')}. Those rows were kept, and each gap was "
+            "filled with a random draw from a factor model, noise included, which adds no "
+            "component. This assumes that a value is not missing because of its size. The angles "
+            "and scores treat the draws as data (Chapter 10)."
+        )
+    repeats = np.flatnonzero(np.isnan(rank.row_noise))
+    if repeats.size:
+        notes.append(
+            f"Left out of the count as exact copies of earlier ones: "
+            f"{counted(len(repeats), 'sample')} ({listing(map(prepared.row_name, repeats))})."
+        )
+    if rank.redundant_columns:
+        notes.append(
+            "Left out of the count as copies or combinations of other columns: "
+            f"{listing(map(quote, rank.redundant_columns))}."
+        )
+    return notes
+
+
+def methods(report: Diagnosis) -> str:
+    """Every setting that a reader of the paper would need to repeat the analysis."""
+    rank, parallel = report.rank, report.parallel
+    n, p = (np.count_nonzero(~np.isnan(x)) for x in (rank.row_noise, rank.column_noise))
+    gaps = (
+        f", after filling {counted(report.n_missing, 'missing value')} "
+        f"({report.n_missing / report.table.size:.1%}) by stochastic imputation from a factor model"
+    )
+    text = (
+        f"We analysed n = {n:,} samples of p = {p:,} variables{gaps if report.n_missing else ''}. "
+        f"Sequential Tracy–Widom tests at level {rank.alpha:g}, with rows and columns scaled by "
+        f"their estimated noise levels, retained {counted(rank.n_components, 'component')}; "
+        f"parallel analysis of the correlation matrix (permutation null, "
+        f"{len(parallel.null_eigenvalues):,} draws, level {rank.alpha:g}) retained "
+        f"{parallel.n_components} (lecture_pca {__version__}, seed {report.seed})."
+    )
+    if not report.trustworthy:
+        causes = listing(finding.title for finding in report.findings if finding.serious)
+        text += f" Neither count is reliable, because {causes}."
+    return text
+
+
+def shape(report: Diagnosis) -> str:
+    """What was analysed."""
+    n, p = report.table.shape
+    origin = f", from {quote(report.source)}" if report.source else ""
+    names = listing(map(quote, report.table.columns))
+    return f"{n:,} samples (rows) of {p:,} variables{origin}: {names}."
+
+
+def spectrum(report: Diagnosis) -> str:
+    """The top of the scree plot, in words."""
+    parallel = report.parallel
+    pairs = zip(
+        parallel.eigenvalues, parallel.thresholds[: min(parallel.n_components + 1, 8)], strict=False
+    )
+    listed = ", ".join(f"{value:.2f} ({threshold:.2f})" for value, threshold in pairs)
+    return f"Leading eigenvalues of the correlation matrix (and what shuffling reaches): {listed}."
