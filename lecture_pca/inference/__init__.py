@@ -1,1 +1,5 @@
 """From a table to statements about its signal and its noise."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submodules=["rules"])
