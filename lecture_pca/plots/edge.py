@@ -32,7 +32,9 @@ def against_law(statistics: ArrayLike, *, alpha: float = 0.05, ax: Axes | None =
     ax, law = axes(ax), TracyWidom()
     s = np.linspace(-6, 5, 400)
     gaussian = np.exp(-((s - law.mean()) ** 2) / (2 * law.var())) / np.sqrt(2 * np.pi * law.var())
-    ax.hist(statistics, np.linspace(-6, 5, 45), density=True, color=DATA, alpha=0.4, label="simulated")
+    ax.hist(
+        statistics, bins=44, range=(-6, 5), density=True, color=DATA, alpha=0.4, label="simulated"
+    )
     ax.plot(s, law.pdf(s), color=THEORY, label="Tracy–Widom")
     ax.plot(s, gaussian, color="black", lw=1, ls="--", label="Gaussian")
     rejected = np.linspace(law.isf(alpha), 5, 100)
