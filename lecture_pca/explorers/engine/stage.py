@@ -18,7 +18,7 @@ from .definition import Definition
 from .svg import HEIGHT, INK, WIDTH, to_svg
 
 # Fixed margins keep the axes still, and leave two rows on top for the legend.
-AXES_BOX = (0.175, 0.145, 0.79, 0.715)
+AXES_BOX = (0.185, 0.15, 0.77, 0.71)
 STILL_DPI = 200
 
 PANEL_STYLE: dict[Any, Any] = {
@@ -107,7 +107,7 @@ def _panel() -> Axes:
 
 def _add_legend(ax: Axes) -> None:
     if labels := ax.get_legend_handles_labels()[1]:
-        fits_one_row = sum(len(label) + 5 for label in labels) <= 45
+        fits_one_row = sum(len(label) + 5 for label in labels) <= 44
         ax.figure.legend(
             loc="upper center",
             bbox_to_anchor=(0.53, 1),

@@ -16,7 +16,7 @@ from ..engine.svg import INK
 from .marks import picture, points, ring, segments
 
 FLAT, EARTH = np.inf, 6371
-RADII = [FLAT, 20_000, 10_000, EARTH, 5000, 4000, 3000, 2500, *range(2000, 899, -100)]
+RADII = [FLAT, 20_000, 10_000, EARTH, 5000, 4000, 3000, 2500, *range(2000, 1199, -100)]
 AIRPORTS = {
     "SEA": "Seattle",
     "SFO": "San Francisco",
@@ -35,17 +35,17 @@ def city_map() -> Explorer:
     """Cities by MDS, from flat distances to a small globe, with the negative eigenvalues."""
     return Explorer(
         title="Cities on a shrinking planet",
-        alt="Ten US cities placed by MDS from their distances on a small globe, slightly off "
-        "their places on the flat map. Beside them, the ten eigenvalues: two are large and "
+        alt="Ten US cities placed by MDS from their distances on a small globe, some way off "
+        "their places on the flat map. Beside them, the ten eigenvalues: the first few are "
         "positive, and the last few are negative.",
         tries=[
             "Go to the flat end. Exactly two eigenvalues are not zero, and MDS recovers the map.",
             "Stop at the Earth. Negative eigenvalues have appeared, so no Euclidean space of any "
             "dimension holds these distances. Can you see the error on the map?",
-            "Shrink the planet until the country wraps most of the way round it. Routes between "
-            "the coasts now pass round the back, and no flat map can show that.",
+            "Shrink the planet until the country reaches more than halfway round it. The negative "
+            "eigenvalues grow, and the map's errors grow with them.",
         ],
-        sliders=[Slider("Planet's radius (km)", RADII, 1200, _radius_name)],
+        sliders=[Slider("Planet's radius (km)", RADII, 1600, _radius_name)],
         scene=_scene,
         is_random=False,
     )
@@ -79,15 +79,13 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
     flat = _aligned(classical_mds(datasets.great_circle_distances(places)).coordinates, compass)
 
     picture(left, 2750)
-    ring(left, flat[:, 0], flat[:, 1], NOISE, ms=7, mew=1, label="Flat map")
-    for name, (x, y) in zip(AIRPORTS.values(), flat, strict=True):
-        left.text(max(x, -2000), y + 140, name, ha="center", fontsize=8.5)
+    ring(left, flat[:, 0], flat[:, 1], NOISE, ms=7, mew=1, label="On the flat map")
     right.set_yscale("symlog", linthresh=0.01, linscale=0.7)
     right.set_yticks([-10, -1, -0.1, 0, 0.1, 1, 10, 100])
     right.set_yticklabels(["−10", "−1", "−0.1", "0", "0.1", "1", "10", "100"])
     right.minorticks_off()
-    right.set(xlim=(0.4, 10.6), ylim=(-60, 150), xticks=range(1, 11), xlabel="Dimension")
-    right.set(ylabel="Eigenvalue (% of the first)")
+    right.set(xlim=(0.4, 10.6), ylim=(-60, 150), xticks=range(1, 11), xlabel="Eigenvalue")
+    right.set(ylabel="% of the first (log scale)")
     right.axhline(0, color=INK, lw=0.6)
 
     def draw(radius: float) -> str:
@@ -95,7 +93,9 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         fit = classical_mds(distances)
         placed = _aligned(fit.coordinates, flat)
         segments(left, flat, placed, NOISE, lw=0.8)
-        points(left, placed[:, 0], placed[:, 1], DATA, ms=5, label="MDS on the planet")
+        points(left, placed[:, 0], placed[:, 1], DATA, ms=5, label="By MDS")
+        for name, (x, y) in zip(AIRPORTS.values(), placed, strict=True):
+            left.text(max(x, -2000), y + 130, name, ha="center", fontsize=8.5)
         shares = 100 * fit.eigenvalues / fit.eigenvalues[0]
         tops = np.column_stack([np.arange(1, 11), shares])
         for part, colour, label in [

@@ -27,7 +27,8 @@ def cone() -> Explorer:
             "Lower R below the threshold 0.71. The cone opens out towards a flat disc: the "
             "estimates are nearly at right angles to the truth.",
             "Set R = 2 and raise p, which raises n = 2p with it. The estimates gather on the "
-            "cone, but the cone gets no narrower.",
+            "cone, but the cone gets no narrower. (Its rim stands for all the other p − 1 "
+            "dimensions: only the angles are to scale.)",
             "Set R = 6, over eight times the threshold. Is any estimate within 10° of the truth "
             "when p = 400?",
         ],

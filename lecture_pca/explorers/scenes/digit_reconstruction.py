@@ -22,7 +22,7 @@ def digit_reconstruction() -> Explorer:
         tries=[
             "Set k = 0. Every copy is the same picture: the mean of all 1797 digits.",
             "Raise k until you can read all ten copies. How much of the variance is still "
-            "lost? Keeping 95% takes k = 29.",
+            "lost? Keeping 90% takes k = 21.",
             "The copies are exact from k = 61, not 64: three pixels are blank in every image.",
         ],
         sliders=[Slider("Components k", range(65), 6)],
@@ -36,7 +36,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
     shown = [rng.choice(np.flatnonzero(digits.index == digit)) for digit in range(10)]
     originals = digits.to_numpy(float)[shown]
     fit = pca(digits)
-    lost = 100 * np.r_[fit.explained_variance_ratio[::-1].cumsum()[::-1], 0]
+    kept = np.r_[0, fit.eigenvalues.cumsum()]
+    lost = 100 * (1 - kept / kept[-1])
 
     left.set_position((0.02, 0.02, 0.96, 0.96))
     left.set(xlim=(-13, 45), ylim=(44, -4), aspect="equal")

@@ -58,7 +58,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
             for ax in (left, right):
                 ax.plot([0, 0], [0, law.atom], color=ACCENT, lw=2.5, solid_capstyle="butt")
                 spot(ax, 0, law.atom, ACCENT)
-            left.text(REACH, 1.1, f"● Atom at 0, of mass {law.atom:.2f}", color=ACCENT, ha="right")
+            spot(left, 1.9, 1.1, ACCENT)
+            left.text(2.15, 1.1, f"Atom at 0, of mass {law.atom:.2f}", va="center")
         return (
             f"With n = {n} and p = {P}, the bulk runs from {a:.2f} to {b:.2f}, and "
             f"{zeros or 'no'} eigenvalues are exactly zero."

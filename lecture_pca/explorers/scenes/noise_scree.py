@@ -33,9 +33,10 @@ def noise_scree() -> Explorer:
 
 def _scene(left: Axes, right: Axes, seed: int) -> Draw:
     noise = np.random.default_rng(seed).standard_normal((SAMPLES[-1], VARIABLES[-1]))
-    left.set(xlim=(-2, 102), ylim=(-0.3, 10), xlabel="Component", ylabel="Eigenvalue")
-    right.set(xlim=(0, 102), ylim=(0, 103), xlabel="Components kept")
+    left.set(xlim=(-2, 102), ylim=(-0.3, 10.5), xlabel="Component", ylabel="Eigenvalue")
+    right.set(xlim=(0, 102), ylim=(0, 103), xlabel="Components kept (%)")
     right.set(ylabel="Variance explained (%)")
+    right.plot([0, 100], [0, 100], color=THEORY, ls="--", label="Truth")
 
     def draw(n: int, p: int) -> str:
         table = noise[:n, :p]
@@ -44,8 +45,7 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         explained = 100 * np.r_[0, eigenvalues.cumsum()] / eigenvalues.sum()
         left.plot([1, p], [1, 1], color=THEORY, ls="--", label="Truth")
         points(left, np.arange(1, p + 1), eigenvalues, DATA, label="Sample")
-        right.plot([0, p], [0, 100], color=THEORY, ls="--", label="Truth")
-        right.plot(explained, color=DATA, label="Sample")
+        right.plot(np.linspace(0, 100, p + 1), explained, color=DATA, label="Sample")
         return (
             f"p/n = {p / n:.3g}. The largest eigenvalue is {eigenvalues[0]:.2f}, and the first "
             f"fifth of the components explain {explained[p // 5]:.0f}% of the variance."

@@ -23,7 +23,7 @@ def parallel_signal() -> Explorer:
         "fourth lies far above, where the count stops.",
         tries=[
             "Set the loading to 0, so that the table is noise. About half of the eigenvalues are "
-            "still above 1. How many pass the threshold?",
+            "still above 1. A late p-value may even dip below 0.05: why is that one not kept?",
             "Raise the loading slowly. There are three factors as soon as it leaves 0: how strong "
             "must they be before all three are kept?",
             "Go to the far end. The threshold has hardly moved, while the nine noise eigenvalues "
@@ -39,7 +39,7 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
     for ax in (left, right):
         ax.set(xlim=(0.4, P + 0.6), xticks=ranks, xlabel="Component")
     left.set(ylim=(0, 4), yticks=range(5), ylabel="Eigenvalue of the correlations")
-    log_axis(right, "y", [0.005, 0.05, 0.2, 1])
+    log_axis(right, "y", [0.01, 0.05, 0.2, 1])
     right.set(ylim=(0.0035, 1.3), ylabel="p-value")
     guide(right, y=ALPHA, colour=THEORY, lw=1.2, label=f"Level {ALPHA}")
 
@@ -57,8 +57,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
             spot(ax, ranks[:k], values[:k], SIGNAL, ms=7, label=names[0])
             ring(ax, ranks[k:], values[k:], DATA, ms=4.5, label=names[1])
         return (
-            f"With {N} samples and {DRAWS} permutations it keeps {counted(k, 'component')} "
-            f"and stops at a p-value of {result.pvalues[k]:.3f}. "
+            f"With n = {N} and {DRAWS} permutations it keeps {counted(k, 'component')} "
+            f"and stops at the p-value {result.pvalues[k]:.3g}. "
             f"The truth is {3 if loading else 0}."
         )
 

@@ -14,7 +14,6 @@ from .marks import guide, log_axis, points, segments
 
 N, P, RANK = 160, 32, 3
 STRENGTHS = [8, 16, 32, 64, 128, 256]
-NOISES = ["White", "Columns", "Rows", "Serial"]
 DESCRIPTIONS = {
     "White": "white noise",
     "Columns": "noise whose level differs by column",
@@ -27,8 +26,8 @@ def rank_rules() -> Explorer:
     """Six rules count the components of one table, as it is made harder."""
     return Explorer(
         title="Six rules, one table",
-        alt="A scree plot on a logarithmic scale, with three eigenvalues above the rest. Beside "
-        "it, a bar for the count of each of six rules, against a line at the true count of 3.",
+        alt="A scree plot on a logarithmic scale, with no clear gap after the third eigenvalue. "
+        "Beside it, a bar for the count of each of six rules: most run far past the true 3.",
         tries=[
             "With white noise, strengthen the first component. The other two have not changed, "
             "yet parallel analysis loses them in its shadow.",
@@ -38,7 +37,7 @@ def rank_rules() -> Explorer:
         ],
         sliders=[
             Slider("First strength / √γ", STRENGTHS, 16),
-            Slider("Kind of noise", NOISES, "Columns", str),
+            Slider("Kind of noise", list(DESCRIPTIONS), "Columns", str),
         ],
         scene=_scene,
     )
@@ -57,10 +56,10 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
 
     log_axis(left, "y", [0.1, 1, 10, 100])
     left.set(xlim=(0, P + 1), ylim=(0.03, 200), xlabel="Component", ylabel="Eigenvalue")
-    right.set_position((0.4, 0.145, 0.57, 0.715))
+    right.set_position((0.4, 0.15, 0.555, 0.71))
     right.set_yticks(rows, list(rules.RULES))
     right.tick_params("y", length=0)
-    right.set(xlim=(0, P), ylim=(len(rows) - 0.4, -0.6), xticks=[0, RANK, 10, 20, 30])
+    right.set(xlim=(0, P + 1), ylim=(len(rows) - 0.4, -0.6), xticks=[0, RANK, 10, 20, 30])
     right.set(xlabel="Components counted")
     guide(right, x=RANK)
 
@@ -81,8 +80,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         for count, row in ends:
             right.text(max(count, RANK) + 0.8, row, str(count), va="center")
         return (
-            f"Three components in {N} × {P} {DESCRIPTIONS[kind]}. "
-            f"Rules that count 3: {is_right.sum()} of {len(counts)}."
+            f"A table of {N} × {P}: three components, and {DESCRIPTIONS[kind]}. "
+            f"The count is right for {is_right.sum()} of the {len(counts)} rules."
         )
 
     return draw

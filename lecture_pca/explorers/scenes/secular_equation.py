@@ -13,7 +13,7 @@ from ..engine.definition import Draw, Slider
 from ..engine.explorer import Explorer
 from .marks import guide, points, ring, spot, steps
 
-P = 200
+P = 300  # as in the spike explorer, whose top eigenvalue is therefore this sample's root
 RATIOS = [0.25, 0.5, 1]
 STRENGTHS = steps(0.1, 2.5, 0.1)
 REACH = 6  # the largest λ shown

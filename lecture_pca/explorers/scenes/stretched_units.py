@@ -41,7 +41,7 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
     def angle(fit: PCA) -> float:
         return np.degrees(np.arctan(fit.components[0, 1] / fit.components[0, 0]))
 
-    left.set(xlim=(-3, 3), ylim=(-2.35, 2.35), aspect="equal", xticks=[], yticks=[])
+    left.set(xlim=(-3.1, 3.1), ylim=(-2.45, 2.45), aspect="equal", xticks=[], yticks=[])
     left.set(xlabel="Assault, stretched", ylabel="UrbanPop")
     angles = [angle(pca(standard * [factor, 1])) for factor in FACTORS]
     right.plot(FACTORS, angles, color=THEORY)

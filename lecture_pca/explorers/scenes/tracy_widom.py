@@ -13,7 +13,7 @@ from ..engine.explorer import Explorer
 from .marks import guide, histogram
 
 GAMMA, TABLES = 0.25, 1000
-SAMPLES = [20, 28, 40, 56, 80, 120, 160, 240, 320, 480, 640]
+SAMPLES = [20, 40, 80, 160, 320, 640]
 
 
 def tracy_widom() -> Explorer:
@@ -31,7 +31,7 @@ def tracy_widom() -> Explorer:
             "Compare the two cut-offs. However large n is, noise crosses the edge far more often "
             "than 5% of the time.",
         ],
-        sliders=[Slider("Samples n = 4p", SAMPLES, 80)],
+        sliders=[Slider("Samples n = 4p", SAMPLES, 160)],
         scene=_scene,
     )
 

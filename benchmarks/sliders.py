@@ -1,0 +1,105 @@
+"""How quickly each explorer answers a slider, and what it costs the site.
+
+python benchmarks/sliders.py            the kernel's share of a redraw, and the site's frames
+python benchmarks/sliders.py --browser  also key press to new picture, in a real JupyterLab
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from lecture_pca import explorers
+from lecture_pca.explorers import Explorer
+from lecture_pca.explorers.engine.live import LiveExplorer
+from lecture_pca.explorers.engine.stage import Stage
+from lecture_pca.explorers.engine.static import static_html
+
+CATALOGUE = [getattr(explorers, name) for name in explorers.__all__ if name.islower()]
+TARGET_MS = 100
+MOVES = 20
+
+
+def redraw_ms(explorer: Explorer) -> list[float]:
+    """Move the first slider through its range, as the front end would, and time each move."""
+    slider = LiveExplorer(explorer).sliders[0]
+    times = []
+    for index in np.resize(np.arange(len(slider.options)), max(MOVES, len(slider.options))):
+        start = time.perf_counter()
+        slider.index = int(index)
+        times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def site_cost(explorer: Explorer) -> tuple[float, float]:
+    """The CPU seconds and kilobytes of the precomputed form."""
+    start = time.process_time()
+    stage = Stage(explorer)
+    html = static_html(stage)
+    stage.still()
+    return time.process_time() - start, len(html.encode("utf-8")) / 1000
+
+
+def browser_ms() -> dict[str, float]:
+    """The median time from an arrow key to the frame after the picture changes."""
+    import shutil
+
+    import nbformat
+    from playwright.sync_api import sync_playwright
+
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from tests.browser.lab import jupyterlab, run_notebook
+
+    cells = ["import lecture_pca as lp", *(f"lp.explorers.{m.__name__}()" for m in CATALOGUE)]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    medians = {}
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        with jupyterlab(Path(folder)) as lab:
+            run_notebook(page, lab, notebook)
+            for make, card in zip(CATALOGUE, page.locator(".lp-explorer").all(), strict=True):
+                card.scroll_into_view_if_needed()
+                card.get_by_role("slider").first.focus()
+                times = []
+                for move in range(MOVES):
+                    card.evaluate(WATCH)
+                    page.keyboard.press("ArrowLeft" if move % 2 else "ArrowRight")
+                    times.append(page.evaluate("window.redrawn"))
+                medians[make.__name__] = float(np.median(times))
+    return medians
+
+
+WATCH = """card => { window.redrawn = new Promise(resolve => {
+    card.addEventListener("keydown", key => {
+        const observer = new MutationObserver(() => {
+            observer.disconnect();
+            requestAnimationFrame(() => resolve(performance.now() - key.timeStamp));
+        });
+        observer.observe(card.querySelector(".lp-panels").parentElement, {childList: true});
+    }, {once: true, capture: true});
+}); }"""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--browser", action="store_true", help="also time a real JupyterLab")
+    in_browser = browser_ms() if parser.parse_args().browser else {}
+
+    print("| Explorer | Kernel, median (ms) | Key to picture (ms) | Site (CPU s) | Site (KB) |")
+    print("|---|--:|--:|--:|--:|")
+    slowest = 0.0
+    for make in CATALOGUE:
+        name, kernel = make.__name__, float(np.median(redraw_ms(make())))
+        seconds, kilobytes = site_cost(make())
+        whole = f"{in_browser[name]:.0f}" if in_browser else ""
+        print(f"| `{name}` | {kernel:.0f} | {whole} | {seconds:.1f} | {kilobytes:.0f} |")
+        slowest = max(slowest, kernel, in_browser.get(name, 0))
+    print(f"\nThe slowest median is {slowest:.0f} ms, and the target is under {TARGET_MS}.")
+    return int(slowest >= TARGET_MS)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
