@@ -54,6 +54,11 @@ class LevelFit:
         """The number k of components fitted."""
         return self.left.shape[1]
 
+    def deviations(self) -> tuple[FloatArray, FloatArray]:
+        """The rows' and columns' noise deviations, split so that an ordinary row has one."""
+        ordinary = np.minimum(self.rows, np.quantile(self.rows, 0.95)).mean()
+        return np.sqrt(self.rows / ordinary), np.sqrt(self.columns * ordinary)
+
     def directions(self, count: int) -> FloatArray:
         """The leading right singular vectors of `rescaled`, as rows."""
         return _leading_factors(self.rescaled, count, None)[1].T

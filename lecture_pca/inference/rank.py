@@ -10,7 +10,6 @@ from ..laws.marchenko_pastur import MarchenkoPastur
 from ..laws.spike import spike_overlap, spike_snr
 from ..support.types import BoolArray, FloatArray
 from ..support.validation import Table, as_table, check_level
-from .noise_levels import LevelFit
 from .rank_choice import CLOSE_FACTOR, Evidence, NoiseScaledPCA, RankChoice
 from .redundancy import MIN_ROWS, Reduced, reduce_table
 from .sequential import EdgeTest, run_tests
@@ -21,8 +20,9 @@ def choose_rank(data: ArrayLike, *, alpha: float = 0.05) -> RankChoice:
 
     Every row and every column may have its own noise level, and the noise need not be Gaussian,
     but its entries must be uncorrelated. Given k components, we estimate the levels from what
-    they leave, divide by them, and test eigenvalue k + 1 against the Tracy–Widom law. Pure noise
-    gives 0 with probability at least 1 − `alpha`. The columns' units do not matter.
+    they leave, divide by them, and test eigenvalue k + 1 against the Tracy–Widom law. In
+    simulations, pure noise gives 0 with probability at least 1 − `alpha`. The columns' units do
+    not matter, and copies and totals of other columns are left out.
     """
     alpha = check_level(alpha)
     table = as_table(data, min_rows=MIN_ROWS)
@@ -36,14 +36,15 @@ def choose_rank(data: ArrayLike, *, alpha: float = 0.05) -> RankChoice:
     test, pvalues = run_tests(reduced, alpha)
     k = sum(pvalue <= alpha for pvalue in pvalues)
     free_rows, free_columns = reduced.freedom(k)
-    components = _rescaled_pca(table, centred, reduced.columns, test.fit, test.eigenvalues, k)
+    row_noise, column_noise = test.fit.deviations()
+    components = _rescaled_pca(table, centred, reduced.columns, test, column_noise, k)
     redundant = np.flatnonzero(~reduced.columns & ~centred.constant).tolist()
     return RankChoice(
         evidence=_evidence(reduced, test, pvalues, k, alpha),
         eigenvalues=test.eigenvalues,
         law=MarchenkoPastur(free_columns / free_rows, free_rows / (len(reduced.values) - 1)),
         pca=components,
-        row_noise=_spread(np.sqrt(test.fit.rows), reduced.rows, np.nan),
+        row_noise=_spread(row_noise, reduced.rows, np.nan),
         column_noise=np.where(reduced.columns, components.scale, np.nan),
         redundant_columns=tuple(map(table.column_name, redundant)),
         repeated_rows=tuple(map(table.row_name, np.flatnonzero(~reduced.rows).tolist())),
@@ -80,23 +81,23 @@ def _rescaled_pca(
     table: Table,
     centred: Centred,
     columns: BoolArray,
-    fit: LevelFit,
-    eigenvalues: FloatArray,
+    test: EdgeTest,
+    column_noise: FloatArray,
     k: int,
 ) -> NoiseScaledPCA:
     """The first k components of the rescaled table, as a PCA of the table that was passed in."""
-    offset, noise = _spread(fit.mean, columns, 0.0), _spread(np.sqrt(fit.columns), columns, 1.0)
+    offset, noise = _spread(test.fit.mean, columns, 0.0), _spread(column_noise, columns, 1.0)
     components = np.zeros((k, len(columns)))
-    components[:, columns] = fit.directions(k)
+    components[:, columns] = test.fit.directions(k)
     components *= fixed_signs(components)[:, None]
     weights = (components / noise).T
     return NoiseScaledPCA(
         mean=centred.mean + offset * centred.scale,
         scale=noise * centred.scale,
         components=components,
-        eigenvalues=eigenvalues[:k],
+        eigenvalues=test.eigenvalues[:k],
         scores=centred.values @ weights - offset @ weights,
-        total_variance=float(eigenvalues.sum()),
+        total_variance=float(test.eigenvalues.sum()),
         scaled=True,
         constant_columns=tuple(map(table.column_name, np.flatnonzero(centred.constant).tolist())),
         feature_names=table.columns,

@@ -1,7 +1,7 @@
 """Families of tables whose rank is known, for scoring the rules (Chapter 9).
 
 A strength is a multiple of the detection threshold √(p/n), so anything above 1 can be found in
-a large enough table. `choose_rank` was developed on `FAMILIES` and `NOISE_FAMILIES`.
+a large enough table. `choose_rank` was developed on `FAMILIES` and `NOISES`.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..support.types import FloatArray, RandomSource
+from ..support.validation import check_count, check_positive
 
+# A generator and a shape in, a matrix of that shape out.
 Noise = Callable[[Generator, int, int], FloatArray]
 Directions = Callable[[Generator, int, int], FloatArray]
 
@@ -85,7 +87,7 @@ def five_levels(rng: Generator, table: FloatArray) -> FloatArray:
 
 @dataclass(frozen=True)
 class Family:
-    """Tables of n × p: Gaussian scores along some directions, plus noise, then a finish."""
+    """Tables of n × p: scores along some directions, plus noise, then a finish."""
 
     n: int = 400
     p: int = 100
@@ -93,20 +95,27 @@ class Family:
     noise: Noise = gaussian
     directions: Directions = random_directions
     finish: Callable[[Generator, FloatArray], FloatArray] | None = None
+    scores: Noise = gaussian
+
+    def __post_init__(self) -> None:
+        check_count(self.n, "n", minimum=1)
+        check_count(self.p, "p", minimum=max(1, len(self.strengths)))
+        for strength in self.strengths:
+            check_positive(strength, "Each strength", allow_zero=True)
 
     @property
     def rank(self) -> int:
         """The true number of components."""
-        return len(self.strengths)
+        return int(np.count_nonzero(self.strengths))
 
     def sample(self, rng: RandomSource = None) -> FloatArray:
         """Draw one table."""
         generator = np.random.default_rng(rng)
         table = self.noise(generator, self.n, self.p)
-        if self.rank:
+        if k := len(self.strengths):
             variances = np.asarray(self.strengths) * np.sqrt(self.p / self.n)
-            scores = gaussian(generator, self.n, self.rank) * np.sqrt(variances)
-            table = table + scores @ self.directions(generator, self.p, self.rank).T
+            scores = self.scores(generator, self.n, k) * np.sqrt(variances)
+            table = table + scores @ self.directions(generator, self.p, k).T
         return table if self.finish is None else self.finish(generator, table)
 
 
@@ -141,5 +150,5 @@ NOISES: dict[str, Noise] = {
     "unequal columns": unequal_columns,
     "unequal rows": unequal_rows(0.5),
     "tripled rows": tripled_rows,
-    "very unequal, skewed": unequal_rows(1.0, lambda *size: exponential(*size)),
+    "very unequal, skewed": unequal_rows(1.0, exponential),
 }
