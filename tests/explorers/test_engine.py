@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import re
+from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
@@ -146,6 +147,14 @@ def test_two_copies_in_one_notebook_share_no_ids():
 def test_a_bad_slider_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         Slider("x", *arguments)
+
+
+def test_the_example_in_the_manual_runs():
+    manual = Path(__file__).parents[2] / "docs" / "writing-an-explorer.md"
+    code = re.search("```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.DOTALL)[1]
+    names = {}
+    exec(code.replace("\nExplorer(", "\nexample = Explorer("), names)
+    assert "The mean of 100 draws" in LiveExplorer(names["example"]).picture.value
 
 
 def test_too_many_frames_are_refused():

@@ -4,6 +4,7 @@ import uuid
 
 import ipywidgets as widgets
 
+from ...plots.style import DATA
 from .definition import Definition, Slider
 from .markup import macros
 from .stage import Stage
@@ -48,6 +49,6 @@ def _slider(slider: Slider) -> widgets.SelectionSlider:
         options=list(zip(slider.texts, slider.values, strict=True)),
         index=slider.start_index,
         description=slider.label,
-        style={"description_width": "10.5em"},
+        style={"description_width": "10.5em", "handle_color": DATA},
         layout={"width": "auto"},
     )

@@ -18,7 +18,7 @@ DESCRIPTIONS = {
     "White": "white noise",
     "Columns": "noise whose level differs by column",
     "Rows": "noise whose level differs by row",
-    "Serial": "noise that depends on the row before",
+    "Serial": "noise that lingers from row to row",
 }
 
 
@@ -80,8 +80,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         for count, row in ends:
             right.text(max(count, RANK) + 0.8, row, str(count), va="center")
         return (
-            f"A table of {N} × {P}: three components, and {DESCRIPTIONS[kind]}. "
-            f"The count is right for {is_right.sum()} of the {len(counts)} rules."
+            f"A {N} × {P} table of rank {RANK}, with {DESCRIPTIONS[kind]}. "
+            f"Right: {is_right.sum()} of the {len(counts)} rules."
         )
 
     return draw

@@ -65,7 +65,7 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         left.plot(grid, snr * f, color=THEORY, zorder=3, label="Limit")
         points(left, b, snr * f[0], THEORY, ms=5, zorder=3)
         sample_grid, sample_f = sample_curve(round(P / gamma))
-        left.plot(sample_grid, snr * sample_f, color=DATA, lw=1, label=f"Sample, p = {P}")
+        left.plot(sample_grid, snr * sample_f, color=DATA, lw=3.5, alpha=0.55, label="One sample")
 
         strengths = np.r_[0, np.linspace(model.threshold, 2.5, 30)]
         right.axhspan(0, b, color=NOISE, alpha=0.25, lw=0, label="Bulk")
