@@ -40,15 +40,21 @@ function fit() {
 
 window.addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
-  const article = document.querySelector("article");
+  const main = document.querySelector("main");
   let width;
   new ResizeObserver(() => {
-    if (article.clientWidth !== width) requestAnimationFrame(fit);
-    width = article.clientWidth;
-  }).observe(article);
-  article.addEventListener("toggle", fit, true);
+    if (main.clientWidth !== width) requestAnimationFrame(fit);
+    width = main.clientWidth;
+  }).observe(main);
+  main.addEventListener("toggle", fit, true);
   // Typesetting has moved everything since the browser scrolled to the anchor.
   if (performance.getEntriesByType("navigation")[0].type === "navigate") {
     document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
   }
+});
+
+// On a phone the theme leaves its menu over the page after a section is chosen.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("dialog a[href^='#']");
+  link?.closest("dialog").close();
 });

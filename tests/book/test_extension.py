@@ -26,7 +26,7 @@ WIDE_TABLE = (
 OPENING = r"""# 1. First
 
 By [Paul (2007)](bibliography.md), and see ([Marčenko and Pastur, 1967](bibliography.md)).
-Here γ ≤ 1.
+Here γ ≤ 1 and YᵀY.
 
 > **Predict.** What next?
 

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import io
 import re
 import threading
 from contextlib import contextmanager
@@ -9,10 +10,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+import numpy as np
 import pytest
 import yaml
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
+from PIL import Image
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
@@ -26,6 +29,9 @@ PAGES = [
 ]
 CHAPTERS = [name for name in PAGES if (ROOT / f"{name}.ipynb").exists()]
 PHONE, LAPTOP = 390, 1366
+FAINT = 64  # Grey levels of 255. Smoothed edges differ a little from one painting to the next.
+# Axe's own preloading asks for imported style sheets at the wrong address.
+AXE = {"preload": False, "resultTypes": ["violations"]}
 
 PROSE = """() => {
     const article = document.querySelector("article").cloneNode(true);
@@ -63,17 +69,21 @@ def visit(browser, address):
             faults.append(f"outside request: {route.request.url}")
             route.abort()
 
+        def note_error(message):
+            if message.type == "error":
+                faults.append(f"{message.text} ({message.location['url']})")
+
         with browser.new_context(
             viewport={"width": width, "height": 844}, color_scheme=scheme, reduced_motion="reduce"
         ) as context:
             context.route(lambda url: not url.startswith(base), refuse)
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
-            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+            page.on("console", note_error)
             page.goto(f"{base}{name}.html")
             page.evaluate("async () => { await window.MathJax?.startup.promise; }")
             yield page
-        assert faults == []
+        assert not faults, "\n".join(faults)
 
     return visit
 
@@ -90,6 +100,10 @@ def assert_typeset(page):
     assert re.findall(r".{0,30}(?:\$|\\[a-z]{2,}|\*\*).{0,30}", page.evaluate(PROSE)) == []
 
 
+def pixels(element):
+    return np.asarray(Image.open(io.BytesIO(element.screenshot())).convert("L"), dtype=int)
+
+
 def assert_sliders_work(page):
     for explorer in page.locator(".lp-explorer").all():
         picture = explorer.locator(".lp-panels")
@@ -98,11 +112,11 @@ def assert_sliders_work(page):
         for slider in sliders:
             expect(slider).to_be_enabled()
             slider.focus()
-            before = picture.screenshot()
+            before = pixels(picture)
             page.keyboard.press("ArrowRight")
-            assert picture.screenshot() != before
+            assert np.any(abs(pixels(picture) - before) > FAINT)
             page.keyboard.press("ArrowLeft")
-            assert picture.screenshot() == before
+            assert not np.any(abs(pixels(picture) - before) > FAINT)
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")])
@@ -116,7 +130,7 @@ def test_a_page_is_typeset_accessible_and_no_wider_than_the_screen(visit, name, 
             assert_typeset(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         # Formulas have thousands of elements apiece, and take the text's colour.
-        results = Axe().run(page, context={"exclude": ["mjx-math"]})
+        results = Axe().run(page, context={"exclude": ["mjx-math"]}, options=AXE)
         serious = {
             rule["id"]: [node["html"][:120] for node in rule["nodes"][:3]]
             for rule in results.response["violations"]
@@ -173,10 +187,10 @@ def test_the_menus_of_a_phone_open(visit):
     with visit("book/00-noise", PHONE) as page:
         page.locator(".primary-toggle:visible").click()
         page.get_by_role("link", name=re.compile(r"^4\. ")).click()
-        expect(page).to_have_url(re.compile("04-marchenko-pastur"))
-        page.wait_for_load_state()
+        page.wait_for_url("**/04-marchenko-pastur.html")
         page.locator(".secondary-toggle:visible").click()
-        page.locator(".bd-toc-nav").get_by_role("link", name="Exercises").click()
+        page.get_by_role("dialog").get_by_role("link", name="Exercises").click()
+        expect(page.get_by_role("dialog")).to_be_hidden()
         expect(page.locator("#exercises > h2")).to_be_in_viewport()
 
 

@@ -83,9 +83,16 @@ def unfold(book: nodes.document) -> None:
 
 def set_mathematics(book: nodes.document) -> None:
     for display in list(book.findall(nodes.math_block)):
-        number = display.parent.get("number") if "equation" in display.parent["classes"] else ""
+        box = display.parent if "equation" in display.parent["classes"] else display
+        label = label_of(box) if box["ids"] else ""
         lines = "\n".join(line for line in display.astext().splitlines() if line.strip())
-        display.replace_self(tex(f"\\bookdisplay{{{number}}}{{{lines}\n}}"))
+        formula = tex(f"\\bookdisplay{{{box.get('number', '')}}}{{{label}}}{{{lines}\n}}")
+        # Inside the paragraph that leads to it, a display cannot be parted from it by a page break.
+        if isinstance(lead := box.previous_sibling(), nodes.paragraph):
+            box.parent.remove(box)
+            lead += formula
+        else:
+            box.parent.replace(box, formula)
     for formula in having_class(book, "qed"):
         formula.parent.replace(formula, tex(r"\proofmark{}"))
 
@@ -114,7 +121,8 @@ class PrintBook(SphinxPostTransform):
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    fonts = [*FONTS.glob("DejaVuSansMono*.ttf"), FONTS / "STIXGeneral.ttf"]
+    names = ("DejaVuSans.ttf", "DejaVuSansMono*.ttf", "STIXGeneral*.ttf")
+    fonts = [path for name in names for path in FONTS.glob(name)]
     config.latex_additional_files = [str(path) for path in (STYLE, *fonts)]
     config.latex_domain_indices = False
     config.latex_use_xindy = False

@@ -50,3 +50,5 @@ class PrintOutputs(SphinxPostTransform):
             # A size in pixels is meant for screens. A picture's own resolution gives its size here.
             image.delattr("width")
             image.delattr("height")
+        for figure in self.document.findall(nodes.figure):
+            figure[0]["scale"] = 85  # Its lettering is then no larger than the text's.
