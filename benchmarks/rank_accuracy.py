@@ -1,6 +1,6 @@
 """Score every rule for counting components on tables of known rank.
 
-python -m benchmarks.rank_accuracy [accuracy] [held-out] [false-alarms] [speed]
+python -m benchmarks.rank_accuracy [accuracy] [false-alarms] [speed]
 """
 
 import argparse
@@ -40,7 +40,7 @@ OURS = {
 }
 PEERS = {"horns": "horns", "screenot": "thresholds", "optht": "thresholds"}
 # A slow rule sees only the first so many percent of the tables.
-PERCENT_OF_TABLES = {"PA": 25, "mle": 10, "horns": 10, "screenot": 25, "optht": 25}
+PERCENT_OF_TABLES = {"PA": 20, "mle": 5, "horns": 5, "screenot": 20, "optht": 20}
 TALL_ONLY = ("mle", "horns")
 NOISE_SHAPES = ((10, 3), (100, 2), (50, 8), (30, 30), (200, 50), (8, 300), (40, 400), (2000, 10))
 
@@ -79,22 +79,28 @@ def peer(name: str) -> Iterator[Counter]:
         yield count
 
 
-def accuracy(families: dict[str, Family], count: int) -> None:
+def accuracy(count: int) -> None:
     """The percentage of tables whose rank each rule finds exactly."""
     with ExitStack() as stack:
         counters = {name: partial(map, rule) for name, rule in OURS.items()}
         counters |= {name: stack.enter_context(peer(name)) for name in PEERS}
-        print_header("Family", *counters, "Lead")
-        scores = np.full((len(families), len(counters)), np.nan)
-        for row, (title, family) in zip(scores, families.items(), strict=True):
-            tables = draw(title, family, count)
-            for j, (name, rule) in enumerate(counters.items()):
-                if name not in TALL_ONLY or family.n > family.p:
-                    seen = tables[: max(1, count * PERCENT_OF_TABLES.get(name, 100) // 100)]
-                    row[j] = 100 * np.mean([k == family.rank for k in rule(seen)])
-            cells = ["–" if np.isnan(score) else f"{score:.0f}" for score in row]
-            print_row(title, *cells, f"{row[0] - np.nanmax(row[1:]):+.0f}")
-    print_row("**mean**", *[f"**{score:.1f}**" for score in np.nanmean(scores, axis=0)], "")
+        for title, families in {"Family": FAMILIES, "Held-out family": HELD_OUT}.items():
+            print_header(title, *counters)
+            rows = [score(name, family, counters, count) for name, family in families.items()]
+            print_row("**mean**", *[f"**{mean:.1f}**" for mean in np.nanmean(rows, axis=0)])
+            print()
+
+
+def score(title: str, family: Family, counters: dict[str, Counter], count: int) -> np.ndarray:
+    """Print and return one family's row."""
+    tables = draw(title, family, count)
+    row = np.full(len(counters), np.nan)
+    for j, (name, counter) in enumerate(counters.items()):
+        if name not in TALL_ONLY or family.n > family.p:
+            seen = tables[: max(1, count * PERCENT_OF_TABLES.get(name, 100) // 100)]
+            row[j] = 100 * np.mean([k == family.rank for k in counter(seen)])
+    print_row(title, *["–" if np.isnan(share) else f"{share:.0f}" for share in row])
+    return row
 
 
 def false_alarms(count: int) -> None:
@@ -136,12 +142,11 @@ def speed() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="which tables to print (default: all four)")
+    parser.add_argument("parts", nargs="*", help="which tables to print (default: all)")
     parser.add_argument("--tables", type=int, default=200, help="tables for each family")
     args = parser.parse_args()
     parts = {
-        "accuracy": partial(accuracy, FAMILIES, args.tables),
-        "held-out": partial(accuracy, HELD_OUT, args.tables),
+        "accuracy": partial(accuracy, args.tables),
         "false-alarms": partial(false_alarms, 2 * args.tables),
         "speed": speed,
     }

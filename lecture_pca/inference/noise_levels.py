@@ -54,9 +54,13 @@ class LevelFit:
         """The number k of components fitted."""
         return self.left.shape[1]
 
+    def own_levels(self) -> FloatArray:
+        """The level that each row's residuals suggest, taken by themselves."""
+        return self.rows * self.squares.sum(axis=1) / (self.freedom[1] * self.row_room)
+
     def deviations(self) -> tuple[FloatArray, FloatArray]:
-        """The rows' and columns' noise deviations, split so that an ordinary row has one."""
-        ordinary = np.minimum(self.rows, np.quantile(self.rows, 0.95)).mean()
+        """The rows' and columns' noise deviations, split so that an ordinary row has about one."""
+        ordinary = np.minimum(self.own_levels(), 5 * np.quantile(self.rows, 0.95)).mean()
         return np.sqrt(self.rows / ordinary), np.sqrt(self.columns * ordinary)
 
     def directions(self, count: int) -> FloatArray:
@@ -154,7 +158,7 @@ def _row_levels(fit: LevelFit) -> FloatArray:
     makes them correlated. So the taller the table, the larger the cushion.
     """
     n, free = len(fit.rows), fit.freedom[1]
-    own = fit.rows * fit.squares.sum(axis=1) / (free * fit.row_room)
+    own = fit.own_levels()
 
     lean = cushion_size(n, free)
     # The typical level is a mean that a few wild rows cannot raise, nor many empty rows erase.

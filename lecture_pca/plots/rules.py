@@ -5,7 +5,7 @@ from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from ..inference.rank_choice import RankChoice
 from .style import DATA, SIGNAL, THEORY, axes, literal
@@ -24,7 +24,9 @@ def evidence(result: RankChoice, *, ranks: int | None = None, ax: Axes | None = 
         if shown[0] > 10 * threshold:
             ax.set_yscale("log")
             ax.yaxis.set_major_formatter("{x:g}")
-            ax.yaxis.set_minor_formatter(LogFormatter())
+            ax.minorticks_off()
+            if shown[0] < 500 * threshold:
+                ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     if k:
         ax.plot(rank[:k], shown[:k], "o", color=SIGNAL, ms=7, label=f"kept ({k})")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
