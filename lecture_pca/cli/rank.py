@@ -1,8 +1,10 @@
 """`lecture-pca rank FILE`: the report of `diagnose`, from the shell."""
 
 import argparse
+import io
 import json
 import sys
+from contextlib import redirect_stderr
 from pathlib import Path
 
 _READING = (
@@ -17,6 +19,7 @@ _READING = (
     "encoding",
 )
 _OUTPUTS = ("html", "scores", "loadings")
+_SLOW_TO_READ = 5_000_000  # bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,27 +66,34 @@ def run(args: argparse.Namespace) -> int:
     outputs = {name: getattr(args, name) for name in _OUTPUTS if getattr(args, name)}
     _check_paths(args.file, outputs)
 
+    with redirect_stderr(io.StringIO() if args.quiet else sys.stderr):
+        print(_analyse(args, outputs))
+    return 0
+
+
+def _analyse(args: argparse.Namespace, outputs: dict[str, Path]) -> str:
     from ..reports.diagnosis import diagnose
     from ..reports.exports import write_csv
     from ..tables.reading import read_table
 
-    def progress(step: str) -> None:
-        if not args.quiet:
-            print(f"lecture-pca: {step}", file=sys.stderr, flush=True)
-
+    if args.file.stat().st_size > _SLOW_TO_READ:
+        _progress(f"reading {args.file}")
     options = {name: getattr(args, name) for name in _READING if getattr(args, name) is not None}
     table = read_table(args.file, **options)
     report = diagnose(
-        table, alpha=args.alpha, n_resamples=args.draws, rng=args.seed, progress=progress
+        table, alpha=args.alpha, n_resamples=args.draws, rng=args.seed, progress=_progress
     )
     for name, path in outputs.items():
         if name == "html":
             report.to_html(path)
         else:
             write_csv(getattr(report, name), path)
-        progress(f"wrote {path}")
-    print(json.dumps(report.to_dict(), indent=2, allow_nan=False) if args.json else report)
-    return 0
+        _progress(f"wrote {path}")
+    return json.dumps(report.to_dict(), indent=2, allow_nan=False) if args.json else str(report)
+
+
+def _progress(step: str) -> None:
+    print(f"lecture-pca: {step}", file=sys.stderr, flush=True)
 
 
 def _check_paths(source: Path, outputs: dict[str, Path]) -> None:

@@ -13,11 +13,6 @@ from ..support.types import FloatArray
 from .style import DATA, MARKERS, NOISE, PALETTE, SIGNAL, THEORY, axes, literal
 
 
-def _label(name: object, width: int = 24) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in str(name)).split())
-    return literal(text if len(text) <= width else text[: width - 1] + "…")
-
-
 def loading_map(loadings: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Correlations between variables (rows) and components (columns), as a coloured table."""
     ax = axes(ax)
@@ -28,8 +23,8 @@ def loading_map(loadings: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
             colour = "white" if abs(value) > 0.65 else "black"
             text = f"{value:.2f}".replace("-", "−")
             ax.text(j, i, text, ha="center", va="center", fontsize=8, color=colour)
-    ax.set_xticks(range(values.shape[1]), map(_label, loadings.columns), fontsize=9)
-    ax.set_yticks(range(values.shape[0]), map(_label, loadings.index), fontsize=9)
+    ax.set_xticks(range(values.shape[1]), map(literal, loadings.columns), fontsize=9)
+    ax.set_yticks(range(values.shape[0]), map(literal, loadings.index), fontsize=9)
     ax.set(xlabel="component", ylabel="variable")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -43,8 +38,10 @@ def labelled_scores(
     ax = axes(ax)
     single = scores.shape[1] == 1
     points = np.column_stack([np.arange(1, len(scores) + 1), scores]) if single else scores[:, :2]
+    ax.margins(0.08)
     size = 14 if len(points) < 500 else 4
-    ax.scatter(*points.T, s=size, color=DATA, alpha=0.6, linewidths=0, rasterized=len(points) > 500)
+    x, y = points.T
+    ax.scatter(x, y, s=size, color=DATA, alpha=0.6, linewidths=0, rasterized=len(points) > 500)
     ax.set(xlabel="sample" if single else "component 1", ylabel=f"component {2 - single}")
 
     position = (points - points.min(axis=0)) / np.ptp(points, axis=0)
@@ -56,7 +53,12 @@ def labelled_scores(
             shown.append(i)
             side = "right" if position[i, 0] > 0.5 else "left"
             ax.annotate(
-                _label(names[i]), points[i], (0, 4), textcoords="offset points", ha=side, fontsize=8
+                literal(names[i]),
+                points[i],
+                (0, 4),
+                textcoords="offset points",
+                ha=side,
+                fontsize=8,
             )
     return ax
 
@@ -76,20 +78,6 @@ def scores_by_row(scores: FloatArray, *, ax: Axes | None = None) -> Axes:
         )
     ax.set(xlabel="sample, in the order of the table", ylabel="score")
     ax.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
-    return ax
-
-
-def image_strip(images: FloatArray, titles: Sequence[str], *, ax: Axes | None = None) -> Axes:
-    """Rows of 64 loadings as 8 × 8 images, side by side: red positive, blue negative."""
-    ax = axes(ax)
-    for j, image in enumerate(images):
-        limit = np.abs(image).max()
-        extent = (9 * j, 9 * j + 8, 0, 8)
-        ax.imshow(image.reshape(8, 8), cmap="RdBu_r", vmin=-limit, vmax=limit, extent=extent)
-    ax.set_xticks(9 * np.arange(len(images)) + 4, titles)
-    ax.set(xlim=(0, 9 * len(images) - 1), yticks=[], xlabel="component")
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
     return ax
 
 
@@ -127,9 +115,12 @@ def highlighted_scores(
     """Two columns of scores, with a few groups picked out and the rest in grey."""
     ax = axes(ax)
     groups = np.asarray(groups)
-    ax.scatter(*scores[~np.isin(groups, chosen)].T, s=14, color=NOISE, label="others")
+    x, y = scores.T
+    rest = ~np.isin(groups, chosen)
+    ax.scatter(x[rest], y[rest], s=14, color=NOISE, label="others")
     for name, colour, marker in zip(chosen, PALETTE, MARKERS[1:], strict=False):
-        ax.scatter(*scores[groups == name].T, s=28, color=colour, marker=marker, label=_label(name))
+        members = groups == name
+        ax.scatter(x[members], y[members], s=28, color=colour, marker=marker, label=literal(name))
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return ax
 
@@ -166,11 +157,13 @@ def noise_spectrum(rank: RankChoice, *, ax: Axes | None = None) -> Axes:
             label="counted",
         )
     if rank.eigenvalues[0] > 3 * threshold:
-        ax.set_xscale("symlog", linthresh=threshold, linscale=1.2)
-        powers = 10.0 ** np.arange(np.ceil(np.log10(2 * threshold)), np.log10(signal[0]))
-        ticks = [0, threshold, *powers[powers < signal[0] / 2][:: 1 + len(powers) // 3], signal[0]]
-        ax.set_xticks(ticks, [f"{tick:.3g}" for tick in ticks])
-        ax.set_xlim(0, 1.3 * signal[0])
+        decades = np.log10(signal[0] / threshold)
+        left = max(bins[0] - 0.2 * (threshold - bins[0]), 0)
+        # The noise and the components get half of the width each.
+        ax.set_xscale("symlog", linthresh=threshold, linscale=decades / (1 - left / threshold))
+        ticks = [bins[0], *np.geomspace(threshold, signal[0], 3)]
+        ax.set_xticks(ticks, [f"{tick:,.0f}" if tick > 99 else f"{tick:.3g}" for tick in ticks])
+        ax.set_xlim(left, signal[0] * 10 ** (decades / 10))
         ax.minorticks_off()
         ax.set_xlabel("eigenvalue (logarithmic past the threshold)")
     else:

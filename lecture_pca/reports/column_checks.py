@@ -50,12 +50,14 @@ def missing_value_codes(prepared: Prepared) -> Iterator[Finding]:
         return
     rows, columns = np.flatnonzero(coded.any(axis=1)), prepared.table.columns[coded.any(axis=0)]
     shown = listing(codes)
+    verb = "looks like a code" if len(codes) == 1 else "look like codes"
+    samples = listing(map(prepared.row_name, rows.tolist()))
     yield Finding(
         "missing-value code",
         True,
-        f"{shown} {'looks like a code' if len(codes) == 1 else 'look like codes'} for a missing value",
-        f"{counted(coded.sum(), 'cell')} with {shown} far from the rest of the column: in "
-        f"{counted(len(rows), 'sample')} ({listing(map(prepared.row_name, rows))}) and "
+        f"{shown} {verb} for a missing value",
+        f"{shown} {verb}, far from the other values, in {counted(coded.sum(), 'cell')}: "
+        f"{counted(len(rows), 'sample')} ({samples}) and "
         f"{counted(len(columns), 'column')} ({listing(map(quote, columns))}).",
         f"If so, say it with {option('missing', codes[0])} when reading the file, or replace the "
         "code by NaN, and run again.",
@@ -81,7 +83,7 @@ def copied_columns(prepared: Prepared, rank: RankChoice) -> Iterator[Finding]:
             "copied column",
             bool(serious),
             f"column {names[groups[0][1]]} is a copy of {names[groups[0][0]]}",
-            f"Up to units and rounding, {pairs}. A column and its copy make a component of their own"
+            f"Up to units and rounding, {pairs}. A column and its copy make a component"
             + ("." if serious else ", though in a table this wide it is too weak to be counted."),
             "Keep one of each: choose the columns with --columns, or drop the copy from the table.",
             10,

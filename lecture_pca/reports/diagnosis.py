@@ -15,7 +15,7 @@ from ..decompositions.principal_components import PCA, pca
 from ..inference.parallel import ParallelAnalysis, parallel_analysis
 from ..inference.rank_choice import RankChoice
 from ..support.types import FloatArray
-from ..support.validation import Table, check_count, check_level
+from ..support.validation import check_count, check_level
 from ..tables.gaps import fill_and_count
 from . import narrative
 from .column_checks import copied_columns, missing_value_codes
@@ -80,13 +80,13 @@ class Diagnosis:
 
     @cached_property
     def components(self) -> list[narrative.Component]:
-        """Each component's share of the variance, p-value, estimated error and closest variables."""
+        """Each component's share of variance, p-value, estimated error and closest variables."""
         return narrative.components(self)
 
     @property
     def headline(self) -> str:
         """The answer in plain words."""
-        return " ".join(narrative.answer(self))
+        return " ".join(narrative.answer(self).values())
 
     @property
     def methods(self) -> str:
@@ -103,6 +103,8 @@ class Diagnosis:
         """The report as one self-contained page, which is also written to `path` if given."""
         from .page import render
 
+        if path is not None and Path(path).name == self.source:
+            raise ValueError(f"{path} is the name of the data file. Choose another for the report.")
         page = render(self, standalone=True)
         if path is not None:
             Path(path).write_text(page, encoding="utf-8")
@@ -147,11 +149,9 @@ def diagnose(
         n_resamples = default_draws(n, p, alpha)
 
     progress(f"counting the components of {n:,} samples and {p:,} variables")
-    gappy = Table(frame.to_numpy(), tuple(frame.columns), frame.index)
-    filled, rank = fill_and_count(gappy, alpha=alpha, rng=seed)
+    table, rank = fill_and_count(frame, alpha=alpha, rng=seed)
 
     progress(f"parallel analysis with {n_resamples:,} permutations")
-    table = pd.DataFrame(filled.values, index=frame.index, columns=frame.columns, copy=True)
     without_copies = table.loc[~np.isnan(rank.row_noise), ~np.isnan(rank.column_noise)]
     parallel = parallel_analysis(without_copies, n_resamples=n_resamples, alpha=alpha, rng=seed)
     components = pca(without_copies, max(rank.n_components, 1), scale=True)
@@ -170,7 +170,7 @@ def diagnose(
         findings=tuple(sorted(findings, key=lambda finding: not finding.serious)),
         notes=(*prepared.notes, *narrative.handling(prepared, rank)),
         table=table,
-        n_missing=int(np.isnan(gappy.values).sum()),
+        n_missing=int(np.isnan(frame.to_numpy()).sum()),
         seed=seed,
         source=prepared.source,
     )

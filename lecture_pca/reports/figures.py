@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
 import numpy as np
@@ -17,11 +17,12 @@ from matplotlib.figure import Figure
 from .. import plots
 from ..plots import cases
 from ..plots.style import STYLE
+from ..tables.wording import shorten
 
 if TYPE_CHECKING:
     from .diagnosis import Diagnosis
 
-MOST_VARIABLES, MOST_COMPONENTS = 30, 8
+MOST_VARIABLES, MOST_COMPONENTS, LABEL_WIDTH = 30, 8, 24
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Picture:
 
 def _picture(draw: Callable[..., object], alt: str, caption: str, height: float = 3.3) -> Picture:
     # Text stays text in the SVG, so the browser's fonts show scripts that Matplotlib's lack.
-    settings = STYLE | {"svg.fonttype": "none", "svg.hashsalt": "report"}
+    settings: dict[Any, Any] = STYLE | {"svg.fonttype": "none", "svg.hashsalt": "report"}
     image = io.BytesIO()
     with mpl.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")
@@ -84,7 +85,7 @@ def directions(report: Diagnosis) -> list[Picture]:
                 "waves come from the order of the rows.",
             )
         ]
-    names = [label[0] if isinstance(label, tuple) else label for label in report.table.index]
+    names = [shorten(label, LABEL_WIDTH) for label in report.table.index.get_level_values(0)]
     return [
         _loadings(report),
         _picture(
@@ -109,6 +110,7 @@ def _loadings(report: Diagnosis) -> Picture:
             np.argsort(loadings.abs().to_numpy().argmax(axis=1), kind="stable")
         ]
         caption += f" Shown are the {MOST_VARIABLES} variables closest to these components."
+    loadings = loadings.rename(index=partial(shorten, width=LABEL_WIDTH))
     return _picture(
         partial(cases.loading_map, loadings.rename(columns=lambda name: name.removeprefix("PC"))),
         "Coloured table of the correlations between variables and components.",

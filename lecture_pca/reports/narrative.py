@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 SHARP_OVERLAP = 0.8
 MOST_SHOWN = 12
+VERDICT = "Verdict"
 ALL_CLEAR = "No sign of dependent rows, missing-value codes, copied columns or outlying rows."
 LEGEND = (
     "These are the components of the correlation matrix. Each p-value tests whether there are at "
     "least that many. Angle is the estimated error of the direction (0° is exact, 90° is "
-    "unrelated; Chapter 5). Components of nearly equal strength mix, so read them as a set: the "
+    "unrelated; Chapter 10). Components of nearly equal strength mix, so read them as a set: the "
     "angle then only says how far the direction strays from that set."
 )
 
@@ -47,14 +48,14 @@ class Component:
 
     def cells(self) -> tuple[str, ...]:
         """The line as it is shown."""
-        mixing = f", mixes with {_numbers(self.mixes_with)}" if self.mixes_with else ""
+        mixing = f" as a set with {_numbers(self.mixes_with)}" if self.mixes_with else ""
         return (
             str(self.number),
             f"{self.share:.1%}",
             format_pvalue(self.pvalue),
             f"{self.angle:.0f}°",
             self.direction + mixing,
-            ", ".join(f"{shorten(name, 20)} {r:+.2f}" for name, r in self.top_variables.items()),
+            ", ".join(f"{shorten(name, 20)} ({r:+.2f})" for name, r in self.top_variables.items()),
         )
 
 
@@ -108,46 +109,50 @@ def _named(numbers: Iterable[int]) -> str:
     return f"component{'s' * (len(chosen) > 1)} {_numbers(chosen)}"
 
 
-def answer(report: Diagnosis) -> list[str]:
-    """The verdict, and then how sure it is and how well the directions are known."""
+def answer(report: Diagnosis) -> dict[str, str]:
+    """The verdict, and then short paragraphs by their titles."""
     if not report.trustworthy:
-        causes = listing(finding.title for finding in report.findings if finding.serious)
-        return [
-            f"No count can be trusted, because {causes}.",
-            "Mend that as described below, and run the analysis again.",
-        ]
+        return {
+            VERDICT: f"No count can be trusted, because {_causes(report)}.",
+            "What to do": "Follow the advice under Assumptions, and run the analysis again.",
+        }
     rank, k = report.rank, report.rank.n_components
     if rank.law is None:
-        return [f"The table has no noise: it is exactly {counted(k, 'component')}."]
+        return {VERDICT: f"The table has no noise: it is exactly {counted(k, 'component')}."}
     if k == 0:
         n, p = report.table.shape
-        return [
-            "No component stands out from the noise.",
-            _certainty(rank),
-            "Do not interpret the loadings or scores of this table. A component with less than "
-            f"about {np.sqrt(p / n):.2g} times the noise variance cannot be seen at this size; "
-            "more samples would lower that limit (Chapter 5).",
-        ]
+        return {
+            VERDICT: "No component stands out from the noise.",
+            "How sure": f"{_certainty(rank)} At this size, a component that adds less than about "
+            f"{np.sqrt(p / n):.2g} times the noise variance of a column cannot be seen. More "
+            "samples would lower that limit (Chapter 5).",
+            "What to do": "Do not interpret the loadings or scores of a PCA of this table.",
+        }
     verdict = (
         f"{'At least ' if rank.saturated else ''}{counted(k, 'component')} "
         f"{'stands' if k == 1 else 'stand'} out from the noise"
     )
     major, shares = report.parallel.n_components, report.pca.explained_variance_ratio
+    sizes = f"{'It holds' if k == 1 else 'They hold'} {shares.sum():.0%} of the variance."
     if 0 < major < k:
-        verdict += f": {major} major and {k - major} minor."
+        verdict += f": {major} major and {k - major} minor"
         sizes = (
             f"For a summary, start with {_named(range(1, major + 1))} "
-            f"({shares[:major].sum():.0%} of the variance). The minor part is smaller, but more "
-            f"than noise ({shares[major:].sum():.0%})."
+            f"({shares[:major].sum():.0%} of the variance). The minor part "
+            f"({shares[major:].sum():.0%}) is more than noise, but spread thinly."
         )
         if any(finding.kind == "ordered rows" for finding in report.findings):
-            sizes += (
-                " Unless the rows were only sorted, it may come from a dependence between them."
-            )
-    else:
-        verdict += "."
-        sizes = f"{'It holds' if k == 1 else 'They hold'} {shares.sum():.0%} of the variance."
-    return [verdict, sizes, _certainty(rank), _directions(report)]
+            sizes += " Unless the rows were only sorted, their dependence may add to it."
+    return {
+        VERDICT: verdict + ".",
+        "How large": sizes,
+        "How sure": _certainty(rank),
+        "How well known": _directions(report.components),
+    }
+
+
+def _causes(report: Diagnosis) -> str:
+    return listing(finding.title for finding in report.findings if finding.serious)
 
 
 def _certainty(rank: RankChoice) -> str:
@@ -168,25 +173,27 @@ def _certainty(rank: RankChoice) -> str:
     )
 
 
-def _directions(report: Diagnosis) -> str:
-    lines = report.components
-    sharp, rough, poor = (
-        [c for c in lines if c.direction == q] for q in ("sharp", "rough", "poor")
-    )
+def _directions(components: list[Component]) -> str:
+    def chosen(direction: str) -> list[Component]:
+        return [c for c in components if c.direction == direction]
+
     sentences = []
-    if sharp:
-        worst = max(1, *(c.angle for c in sharp))
-        names = _named(c.number for c in sharp)
-        sentences.append(f"The direction is known to about {worst:.0f}° or better for {names}.")
-    if rough:
-        sentences.append(f"Read the loadings of {_named(c.number for c in rough)} only roughly.")
-    if poor:
-        sentences.append(f"Do not interpret the loadings of {_named(c.number for c in poor)}.")
-    if mixed := [c.number for c in sharp + rough if c.mixes_with]:
+    alone = [c for c in chosen("sharp") if not c.mixes_with]
+    if alone:
         sentences.append(
-            f"For {_named(sorted(mixed))}, another is nearly as strong, so the axes may turn into "
-            "each other in a new sample."
+            f"The direction is known to about {max(1, *(c.angle for c in alone)):.0f}° or better "
+            f"for {_named(c.number for c in alone)}."
         )
+    if mixed := [c for c in chosen("sharp") if c.mixes_with]:
+        sentences.append(
+            f"Read {_named(c.number for c in mixed)} only together with neighbours of nearly equal "
+            f"strength: the set is known to about {max(1, *(c.angle for c in mixed)):.0f}°, but "
+            "the axes within it would turn in a new sample."
+        )
+    if rough := chosen("rough"):
+        sentences.append(f"The loadings of {_named(c.number for c in rough)} are only rough.")
+    if poor := chosen("poor"):
+        sentences.append(f"Do not interpret the loadings of {_named(c.number for c in poor)}.")
     return " ".join(sentences)
 
 
@@ -194,12 +201,12 @@ def comparison(report: Diagnosis) -> str:
     """The two rules side by side, with the likely reason if they differ."""
     rank, parallel = report.rank, report.parallel
     ours, theirs = rank.n_components, parallel.n_components
-    counts = f"choose_rank counts {ours}, and parallel analysis {theirs}"
+    counts = f"the main rule, choose_rank, counts {ours}, and parallel analysis counts {theirs}"
     counts += " (a close call)." if parallel.close_call else "."
     if not report.trustworthy:
         return f"Taken at face value, {counts} Both rest on the assumption that fails here."
     if ours == theirs:
-        return f"The two rules agree: {counts}"
+        return f"Two rules agree: {counts}"
     low, high = np.nanquantile(rank.row_noise, [0.25, 0.98])
     if 0 < theirs < ours:
         reason = (
@@ -217,7 +224,7 @@ def comparison(report: Diagnosis) -> str:
         )
     elif theirs > ours:
         reason = (
-            "Parallel analysis compares each eigenvalue with the noise eigenvalue of the same rank, "
+            "Parallel analysis compares each eigenvalue with noise of the same rank, "
             "and choose_rank with the largest, which is stricter. Treat the components between the "
             "two counts as unproven (Chapter 3)."
         )
@@ -226,7 +233,7 @@ def comparison(report: Diagnosis) -> str:
             "choose_rank weights rows and columns by their noise levels, which can lift a weak "
             "component into view (Chapter 9). Treat it with care until another sample shows it too."
         )
-    return f"{counts} {reason}"
+    return f"Two rules differ: {counts} {reason}"
 
 
 def handling(prepared: Prepared, rank: RankChoice) -> list[str]:
@@ -243,9 +250,10 @@ def handling(prepared: Prepared, rank: RankChoice) -> list[str]:
         )
     repeats = np.flatnonzero(np.isnan(rank.row_noise))
     if repeats.size:
+        names = listing(map(prepared.row_name, repeats.tolist()))
         notes.append(
-            f"Left out of the count as exact copies of earlier ones: "
-            f"{counted(len(repeats), 'sample')} ({listing(map(prepared.row_name, repeats))})."
+            "Left out of the count as exact copies of earlier ones: "
+            f"{counted(len(repeats), 'sample')} ({names})."
         )
     if rank.redundant_columns:
         notes.append(
@@ -272,8 +280,7 @@ def methods(report: Diagnosis) -> str:
         f"{parallel.n_components} (lecture_pca {__version__}, seed {report.seed})."
     )
     if not report.trustworthy:
-        causes = listing(finding.title for finding in report.findings if finding.serious)
-        text += f" Neither count is reliable, because {causes}."
+        text += f" Neither count is reliable, because {_causes(report)}."
     return text
 
 

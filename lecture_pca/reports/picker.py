@@ -14,8 +14,8 @@ from .diagnosis import Diagnosis, diagnose
 
 STATIC_NOTE = (
     "In JupyterLab, this cell shows a button to upload a file and a box to name one, and then the "
-    "file's report. A published page cannot run Python: open the notebook with `lecture-pca start`, "
-    "or run `lecture-pca rank FILE --html report.html`."
+    "file's report. A published page cannot run Python: open the notebook with "
+    "`lecture-pca start`, or run `lecture-pca rank FILE --html report.html`."
 )
 
 

@@ -59,8 +59,9 @@ def prepare(data: Any) -> Prepared:
     notes = list(attributes.get("notes", []))
     table = _as_frame(data)
     check_shape(*table.shape)
-    if "source" not in attributes:  # read_table has made this choice, or the user's columns= has
-        table = _move_labels_to_index(table, notes, named=isinstance(data, pd.DataFrame))
+    # Among columns of numbers, read_table or its user has already told identifiers from variables.
+    find_identifiers = isinstance(data, pd.DataFrame) and "source" not in attributes
+    table = _move_labels_to_index(table, notes, find_identifiers)
     table = _as_numbers(table)
     refuse_matrix(table.to_numpy())
     table, positions = _drop_uninformative(table, notes)
@@ -70,7 +71,7 @@ def prepare(data: Any) -> Prepared:
 def _as_frame(data: Any) -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         if np.ma.isMaskedArray(data):
-            data = data.astype(float).filled(np.nan)
+            data = np.ma.filled(data.astype(float), np.nan)
         if isinstance(data, list | tuple) and len(set(map(np.size, data))) > 1:
             raise ValueError("The rows of data do not all have the same length.")
         if hasattr(data, "toarray") or np.ndim(data) != 2:
@@ -87,18 +88,22 @@ def _as_frame(data: Any) -> pd.DataFrame:
     return table
 
 
-def _move_labels_to_index(table: pd.DataFrame, notes: list[str], *, named: bool) -> pd.DataFrame:
+def _move_labels_to_index(
+    table: pd.DataFrame, notes: list[str], find_identifiers: bool
+) -> pd.DataFrame:
     """Treat a DataFrame's text and identifier columns as `read_table` would."""
     labels: list[str] = []
     numeric = table.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(bool)
     numbers = iter(table.loc[:, numeric].to_numpy(float, na_value=np.nan).T)
     for j, name in enumerate(table.columns):
+        leading = j == len(labels)
         if numeric[j]:
             values = next(numbers)
-            is_label = named and is_identifier(name, values[:0], values, leading=j == len(labels))
+            is_label = find_identifiers and is_identifier(name, values[:0], values, leading)
         else:
             cells = table[name].dropna().astype(str).to_numpy(object)
-            is_label = is_text(cells, to_numbers(cells, "."))
+            values = to_numbers(cells, ".")
+            is_label = is_text(cells, values) or is_identifier(name, cells, values, leading)
             is_label |= isinstance(table[name].dtype, pd.CategoricalDtype)
         if is_label:
             labels.append(name)
@@ -142,12 +147,12 @@ def _drop_uninformative(table: pd.DataFrame, notes: list[str]) -> tuple[pd.DataF
     columns = ~(sparse | constant)
     empty = ~observed[:, columns].any(axis=1)
     if empty.any() and columns.any():
-        names = listing(_row_name(table.index, i) for i in np.flatnonzero(empty))
+        names = listing(_row_name(table.index, i) for i in np.flatnonzero(empty).tolist())
         notes.append(f"Left out {counted(empty.sum(), 'sample')} with no values: {names}.")
     table = table.loc[~empty, columns]
     if len(table) < MIN_ROWS or table.shape[1] < 2:
         raise ValueError(
-            f"Counting components needs at least {MIN_ROWS} rows and 2 columns of numbers that vary, "
+            f"Counting components needs at least {MIN_ROWS} rows and 2 numeric columns that vary, "
             f"but there are {counted(rows, 'row')} and {counted(columns.sum(), 'such column')}. "
             + " ".join(notes)
         )

@@ -116,7 +116,7 @@ def outlying_rows(
     serious = bool(owned.size and owned[0] < max(3, n_major // 2))
     evidence = (
         f"Far from the rest, by up to {distances[rows[0]] / usual:.0f} times the usual distance: "
-        f"{counted(len(rows), 'sample')} ({listing(map(prepared.row_name, rows))})."
+        f"{counted(len(rows), 'sample')} ({listing(map(prepared.row_name, rows.tolist()))})."
     )
     if owned.size:
         evidence += f" Most of component {listing(owned + 1)} comes from there."

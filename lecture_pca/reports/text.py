@@ -16,9 +16,10 @@ WIDTH = 88
 
 def as_text(report: Diagnosis) -> str:
     """The answer first, then what it rests on."""
-    verdict, *detail = narrative.answer(report)
+    answer = narrative.answer(report)
+    verdict = _wrap(answer.pop(narrative.VERDICT))
     checks = [f"{'PROBLEM' if f.serious else 'Note'}: {f.message}" for f in report.findings]
-    blocks = [_wrap(verdict) + "\n" + _wrap(" ".join(detail))]
+    blocks = [_section(verdict, [f"{title}: {text}" for title, text in answer.items()])]
     if report.n_components:
         blocks.append(_table(report.components) + "\n" + _wrap(narrative.LEGEND))
     blocks += [

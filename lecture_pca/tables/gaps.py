@@ -7,15 +7,14 @@ noise included. If k is right, that table behaves like one that never had gaps.
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..decompositions.spectrum import gram, leading_eigenpairs
 from ..inference.rank import choose_rank
 from ..inference.rank_choice import RankChoice
 from ..support.types import BoolArray, FloatArray, RandomSource
-from ..support.validation import Table
 
 # No variable is taken to be predictable to better than this share of its variance.
 _NOISE_FLOOR = 1e-3
@@ -23,14 +22,14 @@ _BATCH_ENTRIES = 2_000_000
 
 
 def fill_and_count(
-    gappy: Table, *, alpha: float = 0.05, rng: RandomSource = 0
-) -> tuple[Table, RankChoice]:
+    gappy: pd.DataFrame, *, alpha: float = 0.05, rng: RandomSource = 0
+) -> tuple[pd.DataFrame, RankChoice]:
     """Raise k until the table filled from k factors shows no more than k components.
 
-    `gappy.values` has NaN in the gaps, and two different values in every column. The gaps are
+    `gappy` has NaN in the gaps, and two different values in every column. The gaps are
     assumed to be at random: whether a cell is blank may depend on other cells, but not on itself.
     """
-    values = gappy.values
+    values = gappy.to_numpy()
     gaps = np.isnan(values)
     if not gaps.any():
         return gappy, choose_rank(gappy, alpha=alpha)
@@ -45,7 +44,9 @@ def fill_and_count(
     while True:
         for _ in range(sweeps if k else 1):
             table, noise = _redraw(table, gaps, k, noise, generator)
-        filled = replace(gappy, values=np.where(gaps, mean + deviation * table, values))
+        filled = pd.DataFrame(
+            np.where(gaps, mean + deviation * table, values), gappy.index, gappy.columns
+        )
         rank = choose_rank(filled, alpha=alpha)
         if rank.n_components <= k:
             return filled, rank

@@ -152,3 +152,13 @@ def test_a_published_page_gets_a_note_and_no_widget(shown, monkeypatch):
     monkeypatch.setenv("LECTURE_PCA_STATIC", "1")
     picker.choose_file()._ipython_display_()
     assert set(shown[0]) == {"text/plain", "text/markdown"}
+
+
+def test_python_does_not_overwrite_the_data_either(file):
+    with pytest.raises(ValueError, match="name of the data file"):
+        lp.diagnose(file, n_resamples=19).to_html(file)
+
+
+def test_labels_moved_back_into_the_table_are_still_labels(f3, file):
+    f3.rename_axis("id").to_csv(file)
+    assert list(lp.diagnose(lp.read_table(file).reset_index(), n_resamples=19).table) == list(f3)

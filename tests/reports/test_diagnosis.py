@@ -215,7 +215,7 @@ def test_matrices_are_not_samples(f3, tmp_path):
     ("data", "message"),
     [
         (noise(3, 4), "at least 5 rows"),
-        (noise(30, 1), "2 columns"),
+        (noise(30, 1), "2 numeric columns"),
         (np.ones((30, 4)), "never changes"),
         (np.empty((0, 3)), "at least 5 rows"),
         ([1, 2, 3], "2-D"),
