@@ -13,7 +13,7 @@ from ..engine.explorer import Explorer
 from .marks import guide, histogram
 
 GAMMA, TABLES = 0.25, 1000
-SAMPLES = [20, 40, 80, 160, 320, 640]
+SAMPLES = [8, 20, 40, 80, 160, 320, 640]
 
 
 def tracy_widom() -> Explorer:
@@ -27,7 +27,7 @@ def tracy_widom() -> Explorer:
             "Raise n from 80 to 640. Eight times the samples leave a quarter of the spread, not "
             "the 0.35 that the usual 1/√n would give.",
             "Watch the right-hand panel as n moves. Once centred and scaled, the histogram has "
-            "nearly the same shape even for a table of 20 × 5.",
+            "nearly the same shape down to a table of 20 × 5. Which tail has failed at 8 × 2?",
             "Compare the two cut-offs. However large n is, noise crosses the edge far more often "
             "than 5% of the time.",
         ],
@@ -44,12 +44,12 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         n: largest_wishart_eigenvalue(n, round(GAMMA * n), size=TABLES, rng=seed) for n in SAMPLES
     }
 
-    left.set(xlim=(1.1, 3.1), ylim=(0, 13), xlabel="Largest eigenvalue", ylabel="Density")
+    left.set(xlim=(0.2, 3.2), ylim=(0, 13), xlabel="Largest eigenvalue", ylabel="Density")
     guide(left, x=edge, label="Edge of the bulk")
     grid = np.linspace(-5.5, 4, 120)
     right.plot(grid, law.pdf(grid), color=THEORY, label="Tracy–Widom")
     guide(right, x=critical, colour=THEORY, label="Its 95% point")
-    right.set(xlim=(-5.5, 4), ylim=(0, 0.42), xlabel="Centred and scaled", ylabel="Density")
+    right.set(xlim=(-5.5, 4), ylim=(0, 0.46), xlabel="Centred and scaled", ylabel="Density")
 
     def draw(n: int) -> str:
         values = largest[n]
