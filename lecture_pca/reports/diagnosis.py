@@ -19,6 +19,7 @@ from ..support.validation import check_count, check_level
 from ..tables.gaps import fill_and_count
 from . import narrative
 from .column_checks import copied_columns, missing_value_codes
+from .components import Component, describe
 from .findings import Finding
 from .preparation import prepare
 from .row_checks import dependent_rows, outlying_rows
@@ -79,9 +80,9 @@ class Diagnosis:
         return pd.DataFrame(correlations, self.table.columns.rename("variable"), scores.columns)
 
     @cached_property
-    def components(self) -> list[narrative.Component]:
+    def components(self) -> list[Component]:
         """Each component's share of variance, p-value, estimated error and closest variables."""
-        return narrative.components(self)
+        return describe(self)
 
     @property
     def headline(self) -> str:

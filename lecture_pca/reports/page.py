@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from . import figures, narrative
+from . import components, figures, narrative
 
 if TYPE_CHECKING:
     from .diagnosis import Diagnosis
@@ -22,7 +22,7 @@ def render(report: Diagnosis, *, standalone: bool) -> str:
         standalone=standalone,
         narrative=narrative,
         answer=narrative.answer(report),
-        components=report.components,
+        table=components,
         spectra=figures.spectra(report),
         directions=figures.directions(report),
     )

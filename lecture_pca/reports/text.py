@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..tables.wording import printable
 from . import narrative
+from .components import LEGEND, MOST_SHOWN, Component
 
 if TYPE_CHECKING:
     from .diagnosis import Diagnosis
@@ -21,7 +22,7 @@ def as_text(report: Diagnosis) -> str:
     checks = [f"{'PROBLEM' if f.serious else 'Note'}: {f.message}" for f in report.findings]
     blocks = [_section(verdict, [f"{title}: {text}" for title, text in answer.items()])]
     if report.n_components:
-        blocks.append(_table(report.components) + "\n" + _wrap(narrative.LEGEND))
+        blocks.append(_table(report.components) + "\n" + _wrap(LEGEND))
     blocks += [
         _section("Assumptions", checks or [narrative.ALL_CLEAR]),
         _section("Second opinion", [narrative.comparison(report), narrative.spectrum(report)]),
@@ -46,9 +47,9 @@ def _section(title: str, paragraphs: list[str]) -> str:
     return "\n".join([title, *(_wrap(paragraph, "- ", "  ") for paragraph in paragraphs)])
 
 
-def _table(components: list[narrative.Component]) -> str:
-    shown = components[: narrative.MOST_SHOWN]
-    rows = [narrative.Component.HEADER, *(component.cells() for component in shown)]
+def _table(components: list[Component]) -> str:
+    shown = components[:MOST_SHOWN]
+    rows = [Component.HEADER, *(component.cells() for component in shown)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     align = [str.rjust] * 4 + [str.ljust] * 2
     lines = [
