@@ -23,6 +23,7 @@ pdf: $(READY)  ## typeset the book; needs TeX
 	$(BIN)/python tools/check_tex.py
 	$(BIN)/jupyter-book build . -W --keep-going --builder latex
 	cd _build/latex && latexmk -pdf -silent -halt-on-error lecture_pca.tex
+	@echo 'The book is _build/latex/lecture_pca.pdf'
 
 lint: $(READY)  ## style, types and the direction of imports
 	$(BIN)/ruff check .

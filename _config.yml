@@ -48,6 +48,7 @@ sphinx:
     nb_merge_streams: true
     nb_render_markdown_format: myst
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     autodoc_typehints: none
     add_module_names: false
     toc_object_entries: false
@@ -58,6 +59,7 @@ sphinx:
       default_mode: auto
     html_theme_options:
       navbar_persistent: []
+      back_to_top_button: false
       use_fullscreen_button: false
       extra_footer: Text under CC BY 4.0, code under the MIT licence.
       pygments_light_style: github-light-high-contrast

@@ -117,6 +117,10 @@ def test_a_figure_joins_its_picture_to_its_caption(book):
     assert figure.figcaption.text.strip().startswith("Figure 1.1. The box")
 
 
+def test_a_formula_is_tied_to_the_mark_after_it(book):
+    assert book.page("first").select_one("figcaption .unbroken").text == r"\(x\)."
+
+
 def test_hints_and_solutions_are_folded_inside_their_exercise(book):
     exercise = book.page("first").select_one("#exercise-1-1")
     assert [fold.summary.text for fold in exercise.select("details:not([open])")] == [

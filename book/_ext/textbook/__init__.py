@@ -6,7 +6,7 @@ docs/writing-a-chapter.md lists the labels that it recognises.
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-MODULES = ("execution", "blocks", "references", "web", "paper")
+MODULES = ("execution", "blocks", "references", "docstrings", "web", "paper")
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

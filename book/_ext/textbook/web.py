@@ -1,6 +1,7 @@
 """The website: its styles, folds, equation numbers, downloads and launch buttons."""
 
 import importlib.metadata
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,13 @@ from sphinx.writers.html5 import HTML5Translator
 
 from lecture_pca.course.workspace import unrun_notebook
 
-from .blocks import Fold, having_class
+from .blocks import Fold, having_class, wrap
 
-STATIC = Path(__file__).parents[2] / "_static"
+STATIC = Path(__file__).with_name("static")
 # Colab opens notebooks only from GitHub, so it is sent to the branch that holds the site.
 SITE_BRANCH = "gh-pages"
 PDF = "lecture_pca.pdf"
+PUNCTUATION = re.compile(r"[.,;:?!)”-]+")
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -45,6 +47,20 @@ def depart_fold(writer: HTML5Translator, fold: Fold) -> None:
     writer.body.append("</details>\n")
 
 
+def tie_punctuation(formula: nodes.math) -> None:
+    """A browser may break the line between a formula and the brackets or comma that touch it."""
+    parent = formula.parent
+    place = parent.index(formula)
+    before, after = parent[place - 1 : place], parent[place + 1 : place + 2]
+    tied = wrap([formula], nodes.inline(classes=["unbroken"]))
+    if before and isinstance(before[0], nodes.Text) and before[0].endswith("("):
+        parent[place - 1] = nodes.Text(before[0][:-1])
+        tied.insert(0, nodes.Text("("))
+    if after and isinstance(after[0], nodes.Text) and (marks := PUNCTUATION.match(after[0])):
+        parent[place + 1] = nodes.Text(after[0][marks.end() :])
+        tied += nodes.Text(marks[0])
+
+
 def finish_page(app: Sphinx, page: nodes.document, docname: str) -> None:
     if app.builder.format != "html":
         return
@@ -53,6 +69,8 @@ def finish_page(app: Sphinx, page: nodes.document, docname: str) -> None:
     for formula in having_class(page, "qed"):
         mark = '<span class="qed" role="img" aria-label="End of proof"></span>'
         formula.parent.replace(formula, nodes.raw("", mark, format="html"))
+    for formula in list(page.findall(nodes.math)):
+        tie_punctuation(formula)
 
 
 def installation_cell(url: str, branch: str) -> nbformat.NotebookNode:
