@@ -23,7 +23,8 @@ WIDE_TABLE = (
     f"<table><thead><tr>{'<th>heading_%</th>' * 15}</tr></thead>"
     f"<tbody><tr>{'<td>1.25</td>' * 15}</tr></tbody></table>"
 )
-OPENING = r"""# 1. First
+OPENING = (
+    r"""# 1. First
 
 By [Paul (2007)](bibliography.md), and see ([Marčenko and Pastur, 1967](bibliography.md)).
 Here γ ≤ 1 and YᵀY.
@@ -45,7 +46,14 @@ $$
 Finish. $\blacksquare$
 
 After the proof.
+
+$$ c = d $$
+
+| Name | Meaning |
+|---|---|
 """
+    + f"| `a_name_that_cannot_be_broken` | {'Many words. ' * 12} |\n" * 35
+)
 EXERCISE = """## Exercises
 
 **Exercise 1.1 (Sum).** Show it.
@@ -263,6 +271,7 @@ def test_the_pdf_keeps_numbers_and_greek_and_puts_solutions_last(book):
         "Paul (2007). B",
         "The answer",
     ]
+    assert "None" not in text
     places = [text.index(words) for words in in_order]
     assert places == sorted(places)
 

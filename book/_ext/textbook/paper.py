@@ -13,6 +13,7 @@ from sphinx.util.texescape import escape
 from .blocks import Fold, having_class, wrap
 from .labels import CHAPTER_TITLE, chapter_number
 from .paper_outputs import PrintOutputs
+from .paper_tables import set_tables
 from .references import ancestors
 
 STYLE = Path(__file__).with_name("textbook.sty")
@@ -84,9 +85,9 @@ def unfold(book: nodes.document) -> None:
 def set_mathematics(book: nodes.document) -> None:
     for display in list(book.findall(nodes.math_block)):
         box = display.parent if "equation" in display.parent["classes"] else display
-        label = label_of(box) if box["ids"] else ""
+        number, label = ("", "") if box is display else (box["number"], label_of(box))
         lines = "\n".join(line for line in display.astext().splitlines() if line.strip())
-        formula = tex(f"\\bookdisplay{{{box.get('number', '')}}}{{{label}}}{{{lines}\n}}")
+        formula = tex(f"\\bookdisplay{{{number}}}{{{label}}}{{{lines}\n}}")
         # Inside the paragraph that leads to it, a display cannot be parted from it by a page break.
         if isinstance(lead := box.previous_sibling(), nodes.paragraph):
             box.parent.remove(box)
@@ -118,6 +119,7 @@ class PrintBook(SphinxPostTransform):
         unfold(self.document)
         set_mathematics(self.document)
         set_anchors(self.document)
+        set_tables(self.document)
 
 
 def configure(app: Sphinx, config: Config) -> None:
