@@ -119,7 +119,7 @@ def test_start_again_restores_what_is_missing_and_keeps_the_readers_work(reader)
 @pytest.mark.parametrize("chapter", ["02-svd-mds", "10-your-own-data"])
 def test_a_copied_chapter_runs(reader, chapter):
     path = reader.folder / f"my course/book/{chapter}.ipynb"
-    reader.run("jupyter-execute", "--inplace", path)
+    reader.run("jupyter-nbconvert", "--execute", "--inplace", path)
     outputs = [each for cell in nbformat.read(path, 4).cells for each in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
 
