@@ -33,7 +33,19 @@ function focusWideOutputs() {
   }
 }
 
+// A table of prose that is wider than the screen becomes a list of rows, each cell under its heading.
+function stackWideTables() {
+  for (const table of document.querySelectorAll("article table.table")) {
+    for (const cell of table.querySelectorAll("td")) {
+      cell.dataset.heading = table.tHead?.rows[0].cells[cell.cellIndex].textContent.trim() ?? "";
+    }
+    table.classList.remove("stacked");
+    table.classList.toggle("stacked", table.offsetWidth > table.parentElement.clientWidth + 1);
+  }
+}
+
 function fit() {
+  stackWideTables();
   fitFormulas();
   focusWideOutputs();
 }
