@@ -5,7 +5,7 @@ from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.texescape import escape
 
-from .blocks import forms, outputs
+from .blocks import forms, having_class, outputs
 
 
 def text_of(tag: Tag) -> str:
@@ -42,6 +42,9 @@ class PrintOutputs(SphinxPostTransform):
         for output in outputs(self.document):
             form = forms(output)
             if "image/png" in form and "text/markdown" in form:
+                # The line of code that summons an explorer is of no use on paper.
+                for code in having_class(output.parent.parent, "cell_input"):
+                    code.parent.remove(code)
                 still = [*form["image/png"].children, *form["text/markdown"].children]
                 output.replace_self(nodes.container("", *still, classes=["still"]))
             elif "text/html" in form and (parts := from_html(form["text/html"].astext())):
