@@ -36,7 +36,14 @@ def _table(rng: Generator, p: int = 6) -> PlantedTable:
 
 def _basis(result: object, p: int, k: int) -> FloatArray:
     A = array(result, (p, k), "A", shapes={(k, p): "Put one direction in each column."})
-    require(close(A.T @ A, np.eye(k)), "The columns of A should be orthonormal, but AᵀA ≠ I.")
+    require(
+        close(np.sum(A**2, axis=0), np.ones(k)), "Each column of A should have length 1: AᵀA = I."
+    )
+    require(
+        close(A.T @ A, np.eye(k)),
+        "The columns of A should be orthogonal. When eigenvalues are equal, `eigh` sees to that "
+        "and `eig` does not.",
+    )
     return A
 
 
@@ -197,7 +204,10 @@ def _judge_directions(answer: Answer, table: PlantedTable, k: int) -> None:
         _same_span(A, table.directions[:, :k]),
         "The subspace is right, but column j should belong to the jth largest eigenvalue.",
     )
-    raise Mistake("The columns of A are not the leading eigenvectors. Did you take rows of `eigh`?")
+    raise Mistake(
+        "The columns of A are not the leading eigenvectors. Did you take or reverse the rows of "
+        "`eigh`? Its eigenvectors are the columns."
+    )
 
 
 @axes.part(points=1)
@@ -259,6 +269,9 @@ def _judge_count(answer: Answer, rng: Generator, X: FloatArray, *, scale: bool) 
 
     uncentred = _uncentred(X)[0]
     other_scaling = pca(X, scale=not scale).explained_variance_ratio
+    by_variances = pca(X / X.var(axis=0)).explained_variance_ratio
+    # Not scaling and scaling by the variance can give the same counts, so both get this advice.
+    advice = "To scale a column, divide by its standard deviation, not by its variance."
     compare(
         [integer(answer(X, fraction, scale), "k") for fraction in fractions],
         wanted,
@@ -269,7 +282,10 @@ def _judge_count(answer: Answer, rng: Generator, X: FloatArray, *, scale: bool) 
             "`fraction` is the share that may be lost, not the share to keep.": (
                 counts(shares, 1 - fractions)
             ),
-            f"These are the counts for scale={not scale}.": counts(other_scaling, fractions),
+            f"These are the counts for scale={not scale}." + (f" {advice}" if scale else ""): (
+                counts(other_scaling, fractions)
+            ),
+            advice: counts(by_variances, fractions),
             "These are the counts for the uncentred data.": (
                 counts(uncentred / uncentred.sum(), fractions)
             ),
@@ -362,7 +378,11 @@ def _judge_weighted(answer: Answer, rng: Generator, *, judge_directions: bool) -
         raise Mistake("With your A, shifting mu would lower the objective.")
     if not judge_directions or _same_span(A, table.directions[:, :k]):
         return
+    rooted = np.sqrt(w)[:, None] * (X - table.mean)
     for message, rows in {
+        "You centred again after weighting the rows, as `np.cov` does. Centre once, on mu.": (
+            rooted - rooted.mean(axis=0)
+        ),
         "Your A ignores the weights.": X - table.mean,
         "Your A ignores the weights, and so does its centring.": X - X.mean(axis=0),
         "Multiplying a row by its weight counts that weight twice: the objective is a sum of "

@@ -20,6 +20,9 @@ from lecture_pca.support.types import FloatArray
 
 assignment = Assignment("02-svd-mds", "The SVD and multidimensional scaling")
 
+# Round-off makes h² negative about half of the time. One trial would leave the mark to the seed.
+ROUND_OFF_TRIALS = 20
+
 
 def _points(rng: Generator, k: int) -> FloatArray:
     """A cloud that fills k dimensions, away from the origin and askew to the axes."""
@@ -71,19 +74,23 @@ simplest = assignment.task(
 
 
 def _judge_simplest(answer: Answer, rng: Generator, norm: str) -> None:
-    for rank in rng.permutation([0, 2, 4, 5]):
+    for rank in rng.permutation([0, 2, 4, 5, 8]):
         # A slow decay, so that the two norms call for different ranks.
         s = np.linspace(2, 1, 8) * rng.uniform(3, 30)
         n, p = rng.permutation([8, 13])
         M = orthonormal_columns(rng, n, 8) * s @ orthonormal_columns(rng, p, 8).T
         errors = s if norm == "operator" else np.hypot.accumulate(s[::-1])[::-1]
-        tolerance = 1.03 * errors[rank]
+        tolerance = 1.03 * errors[rank] if rank < len(s) else s[-1] / 2
         C = array(answer(M, tolerance, norm), M.shape, "C")
         found = np.linalg.matrix_rank(C, tol=1e-8 * s[0])
         reject(
+            (rank, found) == (0, 1),
+            "Here the zero matrix is within the tolerance. Start your search at rank 0.",
+        )
+        reject(
             found > rank,
-            f"Your C has rank {found}, but a lower rank is within the tolerance in the {norm} "
-            "norm. What is the least error at each rank? Compare it, not its square.",
+            f"Your C has rank {found}, but a lower rank is within the tolerance for "
+            f'norm="{norm}". What is the least error at each rank? Compare it, not its square.',
         )
         if np.linalg.norm(M - C, 2 if norm == "operator" else "fro") <= tolerance * (1 + 1e-9):
             continue
@@ -91,6 +98,11 @@ def _judge_simplest(answer: Answer, rng: Generator, norm: str) -> None:
             norm == "frobenius" and found == np.sum(s > tolerance) < rank,
             "That rank would do in the operator norm. In the Frobenius norm every dropped "
             "singular value adds to the error.",
+        )
+        reject(
+            found < rank == len(s),
+            "This tolerance is so small that no term can be dropped. Let your search reach the "
+            "full rank.",
         )
         reject(found < rank, f"No matrix of rank {found} is close enough. Keep more terms.")
         raise Mistake("The rank is right, but C is too far from M. Do not centre, and check V.")
@@ -312,14 +324,16 @@ def _judge_location(answer: Answer, rng: Generator, T: FloatArray, height: float
 @locate.part(points=1)
 def _on_a_classical_map(answer: Answer, rng: Generator) -> None:
     """A point on a map that is centred and has orthogonal columns."""
-    U, s, _ = np.linalg.svd(_centred(_points(rng, 2)), full_matrices=False)
-    _judge_location(answer, rng, U * s, 0)
+    for _ in range(ROUND_OFF_TRIALS):
+        U, s = np.linalg.svd(_centred(_points(rng, 2)), full_matrices=False)[:2]
+        _judge_location(answer, rng, U * s, 0)
 
 
 @locate.part(points=1)
 def _on_any_map(answer: Answer, rng: Generator) -> None:
     """A point on any map."""
-    _judge_location(answer, rng, _points(rng, 3), 0)
+    for _ in range(ROUND_OFF_TRIALS):
+        _judge_location(answer, rng, _points(rng, 3), 0)
 
 
 @locate.part(points=2)

@@ -25,7 +25,10 @@ from lecture_pca.support.types import FloatArray
 
 assignment = Assignment("03-parallel-analysis", "Parallel analysis")
 
-WHOLE_ROWS = "Every draw reaches the observed eigenvalue. Give each column its own shift."
+WHOLE_ROWS = (
+    "Every draw reaches the observed eigenvalue. Give each column its own shift, and compare the "
+    "largest eigenvalues, which `eigvalsh` puts last."
+)
 
 
 def _spectra(tables: FloatArray, *, scale: bool) -> FloatArray:
@@ -151,7 +154,8 @@ def _judge_null(answer: Answer, rng: Generator, X: FloatArray, *, scale: bool) -
         totals,
         observed.sum(),
         "By Proposition 3.1 the eigenvalues of every draw add up to those of the data, and yours "
-        "do not. Centre each column, and keep its values: only their order may change.",
+        "do not. Centre each column, and keep its values: shuffle down the column (axis 0), "
+        "without replacement.",
         {
             "You divided by n where n − 1 is due.": observed.sum() * (n - 1) / n,
             "You scaled with `std`, which divides by n, but divided the products by n − 1.": (
@@ -171,7 +175,8 @@ def _judge_null(answer: Answer, rng: Generator, X: FloatArray, *, scale: bool) -
     require(
         all(plausible_sample(null[:, j], reference[:, j]) for j in (0, -1)),
         "These eigenvalues are not distributed as those of shuffles. Shuffle the table's own "
-        "values, in every column independently: Gaussian noise has no outliers.",
+        "values down each column, independently and without replacement. Other noise will not do: "
+        "Gaussian noise has no outliers.",
     )
 
 
@@ -208,7 +213,8 @@ def _judge_chance(answer: Answer, p_star: float, r: int, alpha: str) -> None:
 
     counts = np.arange(r + 1)
     masses = binom.pmf(counts, r, p_star)
-    passing = sum(Fraction(1 + count, 1 + r) <= Fraction(alpha) for count in range(r + 1))
+    level = Fraction(alpha)
+    passing = np.sum((1 + counts) * level.denominator <= (1 + r) * level.numerator)
     compare(
         number(answer(p_star, r, float(alpha))),
         masses[:passing].sum(),
@@ -230,9 +236,10 @@ def _close_calls(answer: Answer, rng: Generator) -> None:
 
 @chance.part(points=1)
 def _awkward_draws(answer: Answer, rng: Generator) -> None:
-    """Any number of draws, even too few."""
+    """Any number of draws, from too few to 9,999."""
     for r in (110, int(rng.integers(5, 19)), 30):
         _judge_chance(answer, rng.uniform(0.02, 0.08), r, "0.05")
+    _judge_chance(answer, rng.uniform(0.047, 0.053), 9999, "0.05")
 
 
 within = assignment.task(
@@ -259,7 +266,11 @@ def _shuffled(answer: Answer, rng: Generator, groups: np.ndarray) -> np.ndarray:
         "Some values have moved to a row of another group. The rows of a group need not be "
         "adjacent, and each must stay where it is.",
     )
-    reject(close(result, X), "Nothing has moved. Did you shuffle a copy and then discard it?")
+    reject(
+        close(result, X),
+        "Nothing has moved. Did you shuffle a copy and then discard it, or take the labels to be "
+        "0, 1, 2, ...?",
+    )
     reject(
         np.all(origins == origins[:, :1]),
         "You moved whole rows, which changes no correlation. Shuffle each column by itself.",
@@ -270,8 +281,13 @@ def _shuffled(answer: Answer, rng: Generator, groups: np.ndarray) -> np.ndarray:
 @within.part(points=1)
 def _unequal_groups(answer: Answer, rng: Generator) -> None:
     """Groups of unequal sizes, with their rows mixed together."""
-    labels = rng.choice(100, 4, replace=False)
-    _shuffled(answer, rng, rng.permutation(np.repeat(labels, [1, 6, 11, 20])))
+    labels = np.sort(rng.choice(np.arange(10, 100), 4, replace=False))
+    groups = rng.permutation(np.repeat(labels, [11, 1, 20, 8]))
+    moved = np.any(_shuffled(answer, rng, groups) != np.arange(len(groups))[:, None], axis=1)
+    require(
+        len(np.unique(groups[moved])) == 3,
+        "One group was left as it was. Loop over the labels that occur, the last included.",
+    )
 
 
 @within.part(points=2)
@@ -313,7 +329,14 @@ def _draws_reaching(answer: Answer, rng: Generator, X: FloatArray, r: int) -> in
     return count
 
 
-def _judge_shifts(answer: Answer, rng: Generator, X: FloatArray, place: int, message: str) -> None:
+def _judge_shifts(
+    answer: Answer,
+    rng: Generator,
+    X: FloatArray,
+    place: int,
+    message: str,
+    draws: tuple[int, ...] = (210, 222),
+) -> None:
     """List every relative shift of X, and test the one in this place from the top."""
     n, p = X.shape
     steps = np.array([(0, *rest) for rest in itertools.product(range(n), repeat=p - 1)])
@@ -321,7 +344,7 @@ def _judge_shifts(answer: Answer, rng: Generator, X: FloatArray, place: int, mes
     tops = _spectra(tables, scale=True)[:, 0]
     chosen = np.argsort(-tops)[place]
     p_star = float(np.mean(tops >= tops[chosen] * (1 - 1e-9)))
-    for r in (210, 222):
+    for r in draws:
         count = _draws_reaching(answer, rng, tables[chosen], r)
         reject(count == r, WHOLE_ROWS)
         require(plausible_count(count, r, p_star), message)
@@ -350,19 +373,34 @@ def _smooth_series(answer: Answer, rng: Generator) -> None:
         waves + rng.normal(3, 0.1, waves.shape),
         int(rng.integers(60, 90)),
         "Your p-value is too far from the one that all the shifts give. A shuffle destroys the "
-        "smoothness of a column, and a shift keeps it. Shift by any of the n amounts.",
+        "smoothness of a column, and a shift keeps it. Shift by any of the n amounts, and use the "
+        "correlation matrix: the columns have different units.",
     )
 
 
 @shifts.part(points=1)
 def _short_series(answer: Answer, rng: Generator) -> None:
-    """Series so short that many draws tie with the data."""
+    """Periodic or very short series, where many draws tie with the data."""
+    # Every third shift falls short of the best by about 1e-12, the square of the added noise.
+    phases = rng.random() + np.array([0, rng.uniform(0.02, 0.06)])
+    waves = np.cos(2 * np.pi * (np.arange(24)[:, None] / 3 + phases))
     _judge_shifts(
         answer,
         rng,
-        rng.normal(3, 1, (4, 2)),
+        waves + rng.normal(3, 3e-6, waves.shape),
         0,
-        "Two equal shifts give back the observed eigenvalue. Allow them, and count them as ties.",
+        "Some shifts give back the observed eigenvalue, up to round-off. Allow them, and count "
+        "them as ties, with the tolerance of Task 2.",
+    )
+    # Leaving out one of three shifts more than doubles the chance that all columns move alike.
+    _judge_shifts(
+        answer,
+        rng,
+        rng.normal(3, 1, (3, 3)),
+        0,
+        "Your shifts are not independent and uniform on 0, ..., n − 1. Include both ends, and "
+        "let two columns draw the same shift.",
+        draws=(1500,),
     )
 
 

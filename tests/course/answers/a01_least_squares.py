@@ -131,6 +131,14 @@ def rows_for_columns(X, k):
     return values[::-1][:k], vectors[::-1][:k].T
 
 
+@wrong("principal_axes", "`eig` does not", earns=3)
+def skew_basis_for_ties(X, k):
+    """What `eig` may return, without depending on its round-off."""
+    values, vectors = leading(np.cov(X.T), k)
+    vectors = vectors @ np.triu(np.isclose(values, values[:, None]))
+    return values, vectors / np.linalg.norm(vectors, axis=0)
+
+
 @right("components_needed")
 def by_reconstruction(X, fraction, scale):
     Y = centred(X) / (X.std(axis=0) if scale else 1)
@@ -152,6 +160,11 @@ def share_kept(X, fraction, scale):
 @wrong("components_needed", "scale=False", earns=2)
 def never_scaled(X, fraction, scale):
     return solution(NAME, "components_needed")(X, fraction, False)
+
+
+@wrong("components_needed", "by its variance", earns=2)
+def scaled_by_variances(X, fraction, scale):
+    return by_reconstruction(X / X.var(axis=0) if scale else X, fraction, False)
 
 
 @right("closest_hyperplane")
@@ -190,6 +203,12 @@ def another_centre_and_basis(X, w, k):
 @wrong("weighted_pca", "mu ignores the weights", earns=0)
 def unweighted(X, w, k):
     return X.mean(axis=0), leading(np.cov(X.T), k)[1]
+
+
+@wrong("weighted_pca", "centred again", earns=1)
+def centred_twice(X, w, k):
+    mean = np.average(X, axis=0, weights=w)
+    return mean, leading(np.cov(np.sqrt(w) * (X - mean).T), k)[1]
 
 
 @wrong("weighted_pca", "counts that weight twice", earns=1)

@@ -66,6 +66,21 @@ def squares_against_the_tolerance(M, tolerance, norm):
     return solution(NAME, "simplest_within")(M, limit, norm)
 
 
+@wrong("simplest_within", "Start your search at rank 0", earns=0)
+def at_least_one_term(M, tolerance, norm):
+    C = solution(NAME, "simplest_within")(M, tolerance, norm)
+    U, s, Vt = np.linalg.svd(M)
+    return C if C.any() else s[0] * np.outer(U[:, 0], Vt[0])
+
+
+@wrong("simplest_within", "reach the full rank", earns=0)
+def never_every_term(M, tolerance, norm):
+    U, s, Vt = np.linalg.svd(M, full_matrices=False)
+    errors = s if norm == "operator" else np.sqrt(np.cumsum(s[::-1] ** 2)[::-1])
+    k = np.argmax(errors <= tolerance)
+    return U[:, :k] * s[:k] @ Vt[:k]
+
+
 @right("recover_map")
 def with_the_first_point_as_origin(Delta):
     squares = Delta**2
@@ -178,6 +193,13 @@ def from_the_centre(T, distances):
 def squared_height(T, distances):
     x, h = with_one_more_unknown(T, distances)
     return x, h**2
+
+
+@wrong("locate", "NaN in h", earns=2)
+def root_of_round_off(T, distances):
+    x = with_one_more_unknown(T, distances)[0]
+    with np.errstate(invalid="ignore"):
+        return x, np.sqrt(distances[0] ** 2 - np.sum((T[0] - x) ** 2))
 
 
 @wrong("locate", "columns orthogonal", earns=1)

@@ -1,7 +1,7 @@
 """Other right answers, and typical wrong ones, to assignment 3."""
 
 import numpy as np
-from scipy.special import betainc
+from scipy.special import betainc, comb
 from scipy.stats import binom, norm
 
 from tests.course.kit import right, solution, wrong
@@ -134,6 +134,13 @@ def normal_approximation(p_star, r, alpha):
     return norm.cdf(alpha, p_star, np.sqrt(p_star * (1 - p_star) / r))
 
 
+@wrong("chance_of_passing", "NaN", earns=2)
+def overflowing_coefficients(p_star, r, alpha):
+    counts = np.arange(int(alpha * (r + 1)))
+    with np.errstate(invalid="ignore"):
+        return np.sum(comb(r, counts) * p_star**counts * (1 - p_star) ** (r - counts))
+
+
 @right("shuffle_within_groups")
 def by_sorting_random_keys(X, groups, rng):
     for column in X.T:
@@ -157,6 +164,20 @@ def rows_within_groups(X, groups, rng):
 def on_a_copy(X, groups, rng):
     for g in np.unique(groups):
         rng.shuffle(X[groups == g])
+    return X
+
+
+@wrong("shuffle_within_groups", "take the labels to be", earns=2)
+def consecutive_labels(X, groups, rng):
+    for g in range(len(set(groups))):
+        X[groups == g] = rng.permuted(X[groups == g], axis=0)
+    return X
+
+
+@wrong("shuffle_within_groups", "the last included", earns=2)
+def without_the_last_label(X, groups, rng):
+    for g in range(groups.max()):
+        X[groups == g] = rng.permuted(X[groups == g], axis=0)
     return X
 
 
@@ -188,6 +209,18 @@ def one_shift_for_all(X, r, rng):
 def ties_ignored(X, r, rng):
     steps = rng.integers(len(X), size=(r, X.shape[1]))
     return first_pvalue(prepared(X), shifted(prepared(X), steps), factor=1 + 1e-9)
+
+
+@wrong("shift_pvalue", "tolerance of Task 2", earns=4)
+def exact_ties_only(X, r, rng):
+    steps = rng.integers(len(X), size=(r, X.shape[1]))
+    return first_pvalue(prepared(X), shifted(prepared(X), steps), factor=1)
+
+
+@wrong("shift_pvalue", "Include both ends", earns=4)
+def never_by_zero(X, r, rng):
+    steps = rng.integers(1, len(X), size=(r, X.shape[1]))
+    return first_pvalue(prepared(X), shifted(prepared(X), steps))
 
 
 @wrong("shift_pvalue", "Count the observed table", earns=0)
