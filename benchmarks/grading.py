@@ -15,8 +15,6 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-
 from tests.course import classroom, kit
 from tests.course.classroom import NAME, hand_in, with_scratch, worked
 from tools.release_assignments import generate_releases, run_nbgrader

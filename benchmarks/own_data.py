@@ -20,6 +20,8 @@ from lecture_pca.reports.diagnosis import default_draws
 from lecture_pca.support.types import FloatArray
 from lecture_pca.tables.gaps import fill_and_count
 
+from .timing import run_parts
+
 REPEATS = 100
 GAP_PATTERNS = ("scattered", "uneven rows", "uneven columns", "skipped section")
 R_TABLES = (
@@ -241,11 +243,5 @@ def speed() -> None:
     show("lecture-pca rank on five factors plus noise", rows)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (gaps, checks, real, angles, speed)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(gaps, checks, real, angles, speed)

@@ -8,7 +8,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 PEERS = {
-    "horns": ["horns==0.6.0", "numpy<2", "scipy"],
+    "horns": ["horns==0.6.0", "numpy<2", "scipy", "matplotlib"],
     "scikit-rmt": ["scikit-rmt==2.1.1"],
     "thresholds": ["screenot==0.0.2", "optht==0.2.0"],
 }

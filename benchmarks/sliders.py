@@ -1,7 +1,7 @@
 """How quickly each explorer answers a slider, and what it costs the site.
 
-python benchmarks/sliders.py            the kernel's share of a redraw, and the site's frames
-python benchmarks/sliders.py --browser  also key press to new picture, in a real JupyterLab
+python -m benchmarks.sliders            the kernel's share of a redraw, and the site's frames
+python -m benchmarks.sliders --browser  also key press to new picture, in a real JupyterLab
 """
 
 import argparse
@@ -50,7 +50,6 @@ def browser_ms() -> dict[str, float]:
     import nbformat
     from playwright.sync_api import sync_playwright
 
-    sys.path.insert(0, str(Path(__file__).parents[1]))
     from tests.browser.lab import jupyterlab, run_notebook
 
     cells = ["import lecture_pca as lp", *(f"lp.explorers.{m.__name__}()" for m in CATALOGUE)]
