@@ -67,6 +67,10 @@ def _statistic(answer: Answer, rng: Generator) -> None:
             "You divided by n. The sample covariance divides by n − 1.": (top * (1 - 1 / n), n - 1),
             "Put the eigenvalue in units of the noise variance first.": (top * variance, n - 1),
             "The argument is the variance of the noise, not its SD.": (top / variance, n - 1),
+            "An eigenvalue is a variance, so divide it by the noise variance, not by its root.": (
+                top * np.sqrt(variance),
+                n - 1,
+            ),
             "This is the eigenvalue of the uncentred data.": (
                 np.linalg.norm(X, 2) ** 2 / variance,
                 n - 1,
@@ -160,6 +164,9 @@ def _batches(answer: Answer, rng: Generator) -> None:
     n, batches = int(rng.integers(30, 50)), int(rng.integers(3, 7))
     indicators = np.eye(batches)[rng.permutation(n) % batches]
     _judge_adjusted(answer, rng, np.column_stack([np.ones(n), indicators]), batches)
+    # With two batches of 16, elimination on CᵀC has no round-off to hide that it is singular.
+    halves = np.eye(2)[rng.permutation(32) % 2]
+    _judge_adjusted(answer, rng, np.column_stack([np.ones(32), halves]), 2)
 
 
 ratios = assignment.task(
@@ -317,11 +324,13 @@ def _judge_tail(answer: Answer, points: FloatArray) -> None:
         reject(close(value, 1 - expected), "This is F₁(s). Return the upper tail, 1 − F₁(s).")
         reject(
             expected < 1e-9 and abs(value - expected) < 1e-14 and not close(value, expected, 0.1),
-            f"At s = {s:.1f} the tail is lost in round-off: doubles near 1 are 1e-16 apart.",
+            f"At s = {s:.1f} the tail is lost in round-off: doubles near 1 are 1e-16 apart. "
+            "Never form 1 − κ, as `np.log1p` itself does if κ is stored as a complex number.",
         )
         raise Mistake(
             f"At s = {s:.1f} your relative error is {abs(value / expected - 1):.1g}. The trace and "
-            "the asymptotic formula are only approximations: use all the eigenvalues in (7.1).",
+            "the asymptotic formula are only approximations: use all the eigenvalues in (7.1). "
+            "If you do, mind that `eigvalsh` needs a symmetric matrix, and `log1p` real numbers."
         )
 
 

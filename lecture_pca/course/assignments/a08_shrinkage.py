@@ -137,6 +137,9 @@ def _judge_rest(answer: Answer, rng: Generator, n_weak: int) -> None:
         "(8.5) holds only above the threshold. A weaker spike's eigenvalue tends to the edge.": (
             1 - gamma * np.sum(1 + 1 / R) / (p - k)
         ),
+        "Below the threshold the sample eigenvalue is not 1 + R. It tends to the edge.": (
+            1 - gamma * np.sum(1 + 1 / R[: k - n_weak]) / (p - k)
+        ),
     }
     compare(
         number(answer(R, n, p)),

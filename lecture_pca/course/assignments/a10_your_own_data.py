@@ -22,6 +22,7 @@ from lecture_pca.course.judging import (
 )
 from lecture_pca.course.tasks import Answer
 from lecture_pca.decompositions.principal_components import pca
+from lecture_pca.inference.largest_eigenvalue import centring_and_scaling
 from lecture_pca.simulation.tables import random_walks
 from lecture_pca.support.types import BoolArray, FloatArray
 
@@ -83,6 +84,14 @@ def _judge_codes(answer: Answer, X: FloatArray, coded: BoolArray) -> None:
 def _plain_codes(answer: Answer, rng: Generator) -> None:
     """Common codes and rare ones."""
     _judge_codes(answer, *_coded_table(rng))
+    # Two repeated values, one on each side of the limit. Moving them changes neither median.
+    x = np.append(rng.uniform(1, 3, rng.integers(60, 80)), [-99, -99, 99, 99])
+    centre = np.median(x)
+    x[-4:] = centre + np.median(np.abs(x - centre)) * np.array([-11, -11, 9, 9])
+    X = np.column_stack([x, rng.uniform(1, 3, len(x))])
+    found = _mask(answer(X), X.shape)[:, 0]
+    require(found[-4:-2].all(), "You missed a code 11 MADs out. The MAD has no further factor.")
+    reject(found[-2:].any(), "You marked a value only 9 MADs from the median. The limit is 10.")
 
 
 @codes.part(points=2)
@@ -370,8 +379,26 @@ def _judge_verdicts(
             continue
         reject(k == REFUSED, "You gave a count for rows that depend on each other. Return −1.")
         reject(count == REFUSED, "You refused a table whose rows are independent.")
-        reject(count > k, f"You counted {count} where there are {k}. {too_many}")
-        raise Mistake(f"You counted {count} where there are {k}. Is it the correlation matrix?")
+        reject(count > k, f"You counted {count}, not {k}. {too_many}")
+        raise Mistake(f"You counted {count}, not {k}. Is it the correlation matrix?")
+
+
+def _judge_threshold(answer: Answer, rng: Generator) -> None:
+    """Plant an eigenvalue near the threshold, in such a way that no filling of gaps moves it."""
+    for k in rng.permutation(2).tolist():
+        m, p = int(rng.integers(280, 320)), 24
+        centring, scaling = centring_and_scaling(m, p)
+        top = (centring + scaling * QUANTILE) * (1.05 if k else 0.95)
+        correlation = np.eye(p)
+        correlation[:12, :12] += (top - 1) / 11 * (1 - np.eye(12))
+        # Both halves have exactly these correlations. The column with gaps is related to no other.
+        draws = rng.standard_normal((2, m + 1, p))
+        white = np.linalg.qr(draws - draws.mean(axis=1, keepdims=True))[0] * np.sqrt(m)
+        X = np.vstack(white @ np.linalg.cholesky(correlation).T)
+        X[m + 1 :, -1] = np.nan
+        count = integer(answer(rng.permutation(X), QUANTILE, rng), "the count")
+        reject(count > k, "Your threshold is too low. Only complete rows count towards m.")
+        reject(count < k, "You missed an eigenvalue 5% above the threshold of step 5.")
 
 
 @verdict.part(points=1)
@@ -391,6 +418,7 @@ def _verdict_gaps(answer: Answer, rng: Generator) -> None:
     """Half of the rows lack half of the columns."""
     means = "Filling with means makes a component (Proposition 10.2)."
     _judge_verdicts(answer, rng, [1, 3], [_with_gaps], means)
+    _judge_threshold(answer, rng)
 
 
 @verdict.part(points=1)
@@ -403,7 +431,8 @@ def _verdict_series(answer: Answer, rng: Generator) -> None:
 def _verdict_everything(answer: Answer, rng: Generator) -> None:
     """Everything at once."""
     flaws = [_with_copies, _with_codes, _with_gaps]
-    _judge_verdicts(answer, rng, [REFUSED, 1, 2], flaws, "Blank the codes before all else.")
+    advice = "If the other parts pass, look at the order of your steps: the codes come first."
+    _judge_verdicts(answer, rng, [REFUSED, 1, 2], flaws, advice)
 
 
 assignment.written("own_table", "a table of your own", points=15)

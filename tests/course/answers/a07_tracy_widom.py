@@ -40,6 +40,11 @@ def unit_noise(X, variance):
     return by_the_gram_matrix(X, 1)
 
 
+@wrong("edge_statistic", "not by its root", earns=0)
+def over_the_deviation(X, variance):
+    return by_the_gram_matrix(X, np.sqrt(variance))
+
+
 @right("lower_edge")
 def in_roots(n, p):
     gap = abs(np.sqrt(n) - np.sqrt(p))
@@ -75,6 +80,12 @@ def counting_columns(X, C, variance):
 @wrong("adjusted_statistic", "not only the mean", earns=0)
 def as_if_centred(X, C, variance):
     return by_the_gram_matrix(residuals(X, C), variance)
+
+
+@wrong("adjusted_statistic", "Singular matrix", earns=2)
+def by_the_normal_equations(X, C, variance):
+    fitted = C @ np.linalg.solve(C.T @ C, C.T @ X)
+    return statistic(X - fitted, len(X) - np.linalg.matrix_rank(C), variance)
 
 
 def squared_singular_values(tables):
@@ -185,3 +196,13 @@ def by_the_trace(s):
 @right("tracy_widom_tail")
 def by_cases(s):
     return by_subtraction(s) if s < 6 else by_the_trace(s)
+
+
+@wrong("tracy_widom_tail", "needs a symmetric matrix")
+def as_if_symmetric(s):
+    return -np.expm1(np.log1p(-np.linalg.eigvalsh(kernel(s))).sum())
+
+
+@wrong("tracy_widom_tail", "complex number")
+def in_complex_numbers(s):
+    return -np.expm1(np.log1p(-np.linalg.eigvals(kernel(s)).astype(complex)).sum()).real

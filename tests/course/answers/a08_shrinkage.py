@@ -74,6 +74,13 @@ def over_p(strengths, n, p):
     return spike_by_spike(strengths, n, p) * (p - len(strengths)) / p
 
 
+@wrong("mean_of_the_rest", "is not 1 + R", earns=1)
+def weak_spikes_unbiased(strengths, n, p):
+    gamma = p / (n - 1)
+    strong = strengths[strengths > np.sqrt(gamma)]
+    return 1 - gamma * np.sum(1 + 1 / strong) / (p - len(strengths))
+
+
 @right("power_shrinker")
 def as_a_limit(eigenvalues, variance, gamma, q):
     R, shares = spike(eigenvalues / variance, gamma)

@@ -11,10 +11,10 @@ def repeated(X):
     return np.sum(X[:, None] == X, axis=1) > 1
 
 
-def far(X, median=np.nanmedian):
+def far(X, median=np.nanmedian, limit=10):
     distances = np.abs(X - median(X, axis=0))
     mad = median(distances, axis=0)
-    return (distances > 10 * mad) & (mad > 0)
+    return (distances > limit * mad) & (mad > 0)
 
 
 @right("suspected_codes")
@@ -35,6 +35,16 @@ def every_outlier(X):
 @wrong("suspected_codes", "ordinary median", earns=1)
 def blind_to_gaps(X):
     return far(X, np.median) & repeated(X)
+
+
+@wrong("suspected_codes", "no further factor", earns=2)
+def with_the_normal_factor(X):
+    return far(X, limit=10 * 1.4826) & repeated(X)
+
+
+@wrong("suspected_codes", "The limit is 10", earns=2)
+def with_a_lower_limit(X):
+    return far(X, limit=5) & repeated(X)
 
 
 def complete(X):
@@ -172,7 +182,7 @@ def pipeline(X, quantile, *, skip="", fill=complete):
         X = X[:, ~solution(NAME, "redundant_columns")(X)]
     if skip != "order" and drift(standardised(X)) > 0.35:
         return -1
-    m, p = len(complete(X)) - 1, X.shape[1]
+    m, p = len(X if skip == "freedom" else complete(X)) - 1, X.shape[1]
     A, B = np.sqrt(m - 0.5), np.sqrt(p - 0.5)
     threshold = (A + B) * (A + B + quantile * np.cbrt(1 / A + 1 / B)) / m
     return np.sum(np.linalg.eigvalsh(np.corrcoef(fill(X).T)) > threshold)
@@ -181,6 +191,16 @@ def pipeline(X, quantile, *, skip="", fill=complete):
 @right("defensible_count")
 def from_the_complete_rows(X, quantile, rng):
     return pipeline(X, quantile)
+
+
+@wrong("defensible_count", "Only complete rows")
+def every_row_counted(X, quantile, rng):
+    return pipeline(X, quantile, skip="freedom")
+
+
+@wrong("defensible_count", "above the threshold", earns=4)
+def too_cautious(X, quantile, rng):
+    return pipeline(X, 3 * quantile)
 
 
 @wrong("defensible_count", "Codes that share rows")
