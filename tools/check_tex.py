@@ -12,6 +12,7 @@ NEEDS = {
     "texlive-latex-recommended": [
         f"{name}.sty" for name in ("booktabs", "caption", "fancyvrb", "fontspec", "microtype")
     ],
+    "texlive-fonts-recommended": ["pzdr.tfm"],
     "texlive-pictures": ["pgf.sty"],
     "texlive-latex-extra": [
         f"{name}.sty"

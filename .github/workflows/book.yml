@@ -42,7 +42,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends \
-            texlive-xetex texlive-latex-extra fonts-lmodern latexmk
+            texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-lmodern latexmk
       - run: make lint pdf
       # The site offers the PDF for download if it finds it there.
       - run: install -D --target-directory=_build/html _build/latex/lecture_pca.pdf
