@@ -49,7 +49,8 @@ def centre(table: Table, *, scale: bool = False) -> Centred:
 
 
 def _check_range(table: Table, values: FloatArray, deviation: FloatArray) -> None:
-    for j in np.flatnonzero(~((deviation > SMALLEST_SPREAD) & (deviation < LARGEST_SPREAD))):
+    in_range = (deviation > SMALLEST_SPREAD) & (deviation < LARGEST_SPREAD)
+    for j in np.flatnonzero(~in_range).tolist():
         if values[:, j].any():
             size = "small" if deviation[j] <= SMALLEST_SPREAD else "large"
             raise ValueError(

@@ -30,7 +30,7 @@ class MDS(Summarised):
     @cached_property
     def eigenvalues(self) -> FloatArray:
         """All n eigenvalues of B, descending, the negative ones too. Computed on first use."""
-        values = np.linalg.eigvalsh(self.inner_products)[::-1]
+        values: np.ndarray = np.linalg.eigvalsh(self.inner_products)[::-1]
         return np.where(np.abs(values) > _zero_level(values, len(values)), values, 0.0)
 
     @property

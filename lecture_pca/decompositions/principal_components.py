@@ -121,37 +121,43 @@ def pca(data: ArrayLike | Table, n_components: int | None = None, *, scale: bool
 
     if left_out.any():
         components = np.zeros((k, p))
-        squares, components[:, ~left_out] = _principal_axes(centred.values[:, ~left_out], k)
+        squares, components[:, ~left_out], scores = _decompose(centred.values[:, ~left_out], k)
     else:
-        squares, components = _principal_axes(centred.values, k)
-    components *= fixed_signs(components)[:, None]
+        squares, components, scores = _decompose(centred.values, k)
     return PCA(
         mean=centred.mean,
         scale=centred.scale,
         components=components,
         eigenvalues=squares / (n - 1),
-        scores=centred.values @ components.T,
+        scores=scores,
         total_variance=float(centred.variances.sum()),
         scaled=bool(scale),
-        constant_columns=tuple(table.column_name(j) for j in np.flatnonzero(centred.constant)),
+        constant_columns=tuple(map(table.column_name, np.flatnonzero(centred.constant).tolist())),
         feature_names=table.columns,
         _index=table.index,
     )
 
 
-def _principal_axes(centred: FloatArray, k: int) -> tuple[FloatArray, FloatArray]:
-    """The k largest squared singular values of Y, and their right singular vectors as rows."""
+def _decompose(centred: FloatArray, k: int) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Y's k largest squared singular values, its right singular vectors as rows, and scores."""
     n, p = centred.shape
     if k == 0:
-        return np.empty(0), np.empty((0, p))
+        return np.empty(0), np.empty((0, p)), np.empty((n, 0))
     squares, vectors = leading_eigenpairs(gram(centred), k)
-    if squares[-1] >= GRAM_FLOOR * squares[0]:
-        # The vectors of a wide table are the left ones, and vⱼ = Yᵀuⱼ / sⱼ.
-        return squares, vectors.T.copy() if n >= p else (vectors / np.sqrt(squares)).T @ centred
-    # Y = QR has the singular values and right vectors of the small matrix R.
-    reduced = np.linalg.qr(centred, mode="r") if n > p else centred
-    _, singular_values, axes = np.linalg.svd(reduced, full_matrices=False)
-    return singular_values[:k] ** 2, axes[:k]
+    scores = None
+    if squares[-1] < GRAM_FLOOR * squares[0]:
+        # Y = QR has the singular values and right vectors of the small matrix R.
+        reduced = np.linalg.qr(centred, mode="r") if n > p else centred
+        _, singular_values, axes = np.linalg.svd(reduced, full_matrices=False)
+        squares, axes = singular_values[:k] ** 2, axes[:k]
+    elif n >= p:
+        axes = vectors.T.copy()
+    else:
+        # The vectors of a wide table are the left ones: vⱼ = Yᵀuⱼ / sⱼ, and the scores are sⱼuⱼ.
+        axes, scores = (vectors / np.sqrt(squares)).T @ centred, vectors * np.sqrt(squares)
+    signs = fixed_signs(axes)
+    axes *= signs[:, None]
+    return squares, axes, centred @ axes.T if scores is None else scores * signs
 
 
 def _component_count(n_components: int | None, n: int, p: int) -> int:

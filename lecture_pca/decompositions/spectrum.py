@@ -58,6 +58,9 @@ def _block_lanczos(matrix: FloatArray, k: int) -> tuple[FloatArray, FloatArray] 
 
 def fixed_signs(vectors: FloatArray) -> FloatArray:
     """For each row, the sign that makes its largest entry positive (the first, if several tie)."""
-    sizes = np.abs(vectors)
-    largest = (sizes >= (1 - 1e-8) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
-    return np.where(vectors[np.arange(len(vectors)), largest] < 0, -1.0, 1.0)
+    highest, lowest = vectors.max(axis=1), vectors.min(axis=1)
+    nearly_largest = (1 - 1e-8) * np.maximum(highest, -lowest)
+    negative = highest < nearly_largest
+    for i in np.flatnonzero(~negative & (lowest <= -nearly_largest)):  # a tie between the signs
+        negative[i] = vectors[i, np.argmax(np.abs(vectors[i]) >= nearly_largest[i])] < 0
+    return np.where(negative, -1.0, 1.0)
