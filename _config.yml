@@ -50,6 +50,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
     autodoc_typehints: none
+    napoleon_google_docstring: false
     add_module_names: false
     toc_object_entries: false
     html_use_index: false

@@ -175,6 +175,11 @@ def test_a_page_and_its_described_images_are_under_two_megabytes(name):
     assert sum(file.stat().st_size for file in {path, *files}) < 2_000_000
 
 
+def test_no_description_of_an_attribute_is_mistaken_for_its_type():
+    fields = {term.text for term in parsed(SITE / "book/api.html").select(".field-list > dt")}
+    assert fields == {"Parameters:", "Raises:"}
+
+
 def test_search_finds_a_chapter(visit):
     with visit("book/index") as page:
         page.locator(".search-button-field:visible").click()

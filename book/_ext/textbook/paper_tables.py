@@ -8,7 +8,7 @@ from sphinx import addnodes
 
 # In characters of a table's type: the line, and the gap between columns.
 LINE, GAP = 90, 3
-CODE_WIDTH = 1.1
+CODE_WIDTH, BOLD_WIDTH = 1.1, 1.2
 
 
 def words_of(cell: nodes.entry) -> list[float]:
@@ -20,7 +20,8 @@ def words_of(cell: nodes.entry) -> list[float]:
         else:
             scale = CODE_WIDTH if isinstance(text.parent, nodes.literal) else 1
             widths += [scale * (len(word) + 1) for word in text.split(" ") if word]
-    return widths or [0]
+    in_head = isinstance(cell.parent.parent, nodes.thead)
+    return [width * (BOLD_WIDTH if in_head else 1) for width in widths] or [0]
 
 
 def column_shares(table: nodes.table) -> np.ndarray:
