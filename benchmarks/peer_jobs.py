@@ -15,8 +15,9 @@ def horns(path: str, draws: int, method: str) -> tuple[float, Any]:
     data = np.load(path)
     parallel_analysis(data[:, :5].copy(), 20, method)  # compiling is not timed
     seconds, _ = best_time(lambda: parallel_analysis(data, draws, method), repeats=3)
-    # Nor is this, which also draws a figure. Thresholds are a finer check than the count.
-    return seconds, parallel_analysis(data, draws, method, full_output=True)["criteria"].tolist()
+    # Thresholds are a finer check than the count. horns leaves each draw's eigenvalues unsorted.
+    spectra = parallel_analysis(data, draws, method, full_output=True)["random_eigenvalues"]
+    return seconds, np.quantile(np.sort(spectra), 0.95, axis=0)[::-1].tolist()
 
 
 def law(name: str, parameter: float, method: str, points: Any) -> tuple[float, Any]:

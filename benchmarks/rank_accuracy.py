@@ -38,7 +38,8 @@ OURS = {
 }
 PEERS = {"horns": "horns", "screenot": "thresholds", "optht": "thresholds"}
 TABLES = 200
-# A slow rule sees only the first so many percent of the tables.
+# A slow rule sees only the first so many percent of the tables, unless they are small.
+SMALL_CELLS = 2500
 PERCENT_OF_TABLES = {"PA": 25, "mle": 5, "horns": 5, "screenot": 25, "optht": 25}
 NOISE_SHAPES = ((10, 3), (100, 2), (50, 8), (30, 30), (200, 50), (8, 300), (40, 400), (2000, 10))
 
@@ -92,7 +93,8 @@ def score(title: str, family: Family, counters: dict[str, Counter]) -> np.ndarra
     row = np.full(len(counters), np.nan)
     for j, (name, counter) in enumerate(counters.items()):
         if can_run(name, tables[0]):
-            seen = tables[: max(1, TABLES * PERCENT_OF_TABLES.get(name, 100) // 100)]
+            percent = 100 if tables[0].size <= SMALL_CELLS else PERCENT_OF_TABLES.get(name, 100)
+            seen = tables[: TABLES * percent // 100]
             row[j] = 100 * np.mean([k == family.rank for k in counter(seen)])
     print_row(title, *["–" if np.isnan(share) else f"{share:.0f}" for share in row])
     return row
