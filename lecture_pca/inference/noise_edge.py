@@ -7,10 +7,6 @@ from ..laws.spike import spike_snr
 from ..support.types import FloatArray
 from .noise_levels import LevelFit, cushion_size
 
-# The centring is raised by this share of the scaling, to cover the error of the approximations.
-# On Gaussian noise it brings the false alarms down from about 0.8 alpha to about 0.5 alpha.
-MARGIN = 0.3
-
 
 def noise_edge(fit: LevelFit, eigenvalues: FloatArray) -> tuple[float, float]:
     """The centring and scaling that make eigenvalue k + 1 Tracy–Widom, if the rank is k.
@@ -32,8 +28,17 @@ def noise_edge(fit: LevelFit, eigenvalues: FloatArray) -> tuple[float, float]:
     curvature = 1 / g**3 + column * np.sum(shares * rows**2 / (1 - rows * g) ** 3)
     scaling = np.cbrt(curvature * (column / full_column / fit.freedom[1]) ** 2)
     centring, scaling = float(centring) / (n - 1), float(scaling) / (n - 1)
-    centring += MARGIN * scaling - _repulsion(fit, eigenvalues, scaling)
+    centring += _margin(fit.freedom[1]) * scaling - _repulsion(fit, eigenvalues, scaling)
     return centring + _skewness_allowance(fit), scaling
+
+
+def _margin(free_columns: int) -> float:
+    """How many scalings are added to the centring, to cover the error of the approximations.
+
+    Among few columns the largest eigenvalue varies less than Tracy–Widom says, so the margin
+    shrinks. The numbers are from simulation: Gaussian noise then alarms at about 0.6 alpha.
+    """
+    return 0.3 - min(0.5, 4 / free_columns)
 
 
 def _sums_of_squares(fit: LevelFit) -> tuple[FloatArray, FloatArray, float, float]:

@@ -41,20 +41,22 @@ def scores(pca: PCA, *, groups: ArrayLike | None = None, ax: Axes | None = None)
     n = len(pca.scores)
     shares = pca.explained_variance_ratio[:2]
     names = [f"component {j + 1} ({share:.1%})" for j, share in enumerate(shares)]
-    points = pca.scores[:, :2]
     if pca.n_components == 1:
-        points, names = np.column_stack([np.arange(n), points]), ["row", *names]
+        (x, y), names = (np.arange(n), pca.scores[:, 0]), ["row", *names]
+    else:
+        x, y = pca.scores[:, :2].T
     size = float(np.clip(4000 / n, 5, 28))
     if groups is None:
-        ax.scatter(*points.T, s=size, color=DATA, alpha=0.75, linewidths=0)
+        ax.scatter(x, y, s=size, color=DATA, alpha=0.75, linewidths=0)
     else:
         membership = np.asarray(groups).astype(str)
         if membership.shape != (n,):
             raise ValueError(f"groups needs one label for each of the {n} samples.")
         labels = np.unique(membership)
+        members = (membership == label for label in labels)
         handles = [
-            ax.scatter(*points[membership == label].T, s=size, c=colour, marker=marker, lw=0)
-            for label, colour, marker in zip(labels, cycle(PALETTE), cycle(MARKERS))
+            ax.scatter(x[rows], y[rows], s=size, c=colour, marker=marker, lw=0)
+            for rows, colour, marker in zip(members, cycle(PALETTE), cycle(MARKERS))
         ]
         texts = [literal(label) for label in labels]
         ax.legend(

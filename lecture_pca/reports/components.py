@@ -19,8 +19,8 @@ MOST_SHOWN = 12
 LEGEND = (
     "These are the components of the correlation matrix. Each p-value tests whether there are at "
     "least that many. Angle is the estimated error of the direction (0° is exact, 90° is "
-    "unrelated; Chapter 10). Components of nearly equal strength mix, so read them as a set: the "
-    "angle then only says how far the direction strays from that set."
+    "unrelated; Chapter 10). A component mixes with any of nearly equal strength, so read them as "
+    "a set: the angle then only says how far the direction strays from that set."
 )
 
 
@@ -42,7 +42,7 @@ class Component:
 
     def cells(self) -> tuple[str, ...]:
         """The line as it is shown."""
-        mixing = f" as a set with {number_ranges(self.mixes_with)}" if self.mixes_with else ""
+        mixing = f", with {number_ranges(self.mixes_with)}" if self.mixes_with else ""
         return (
             str(self.number),
             f"{self.share:.1%}",

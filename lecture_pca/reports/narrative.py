@@ -56,7 +56,8 @@ def answer(report: Diagnosis) -> dict[str, str]:
         sizes = (
             f"For a summary, start with {_named(range(1, major + 1))} "
             f"({shares[:major].sum():.0%} of the variance). The minor part "
-            f"({shares[major:].sum():.0%}) is more than noise, but spread thinly."
+            f"({shares[major:].sum():.0%}) is more than noise, but only the more sensitive of two "
+            "tests finds it."
         )
         if any(finding.kind == "ordered rows" for finding in report.findings):
             sizes += " Unless the rows were only sorted, their dependence may add to it."
@@ -73,16 +74,18 @@ def _causes(report: Diagnosis) -> str:
 
 
 def _certainty(rank: RankChoice) -> str:
-    if rank.saturated:
-        return "The table is too small to test for more."
+    limit = ["The table is too small to test for more."] if rank.saturated else []
     close = [entry for entry in rank.evidence if entry.close_call]
     if close:
         entry = close[0]
-        return (
+        doubt = (
             f"The count is a close call: component {entry.component} narrowly "
             f"{'passed' if entry.kept else 'failed'} (p = {format_pvalue(entry.pvalue)} against "
             f"{rank.alpha:g}), and another sample could go the other way."
         )
+        return " ".join([doubt, *limit])
+    if limit:
+        return limit[0]
     strongest = "next" if rank.n_components else "strongest"
     return (
         f"The count is clear: the {strongest} candidate looks like noise "

@@ -135,6 +135,7 @@ FAMILIES = {
     "mixed units": Family(strengths=(6, 4, 3), finish=mixed_units),
     "questionnaire": Family(500, 25, (20, 15, 12, 10, 8), directions=blocks, finish=five_levels),
     "small": Family(150, 9, (16, 12, 10), directions=blocks),
+    "small and faint": Family(80, 10, (5, 4), directions=blocks),
 }
 
 NOISES: dict[str, Noise] = {

@@ -91,7 +91,7 @@ HELD_OUT = {
     "Poisson counts": Family(500, 80, (12, 9, 6), finish=_poisson),
     "floor effect": Family(400, 40, (12, 9, 6), finish=_floored),
     "six columns": Family(120, 6, (12, 9), directions=blocks, finish=mixed_units),
-    "small and faint": Family(80, 10, (5, 4), directions=blocks),
+    "short survey": Family(120, 16, (9, 7, 6), directions=blocks, finish=five_levels),
     "noise, overdispersed": Family(300, 60, noise=_overdispersed),
     "noise, patchy": Family(150, 150, noise=_patchy),
 }

@@ -57,7 +57,7 @@ def as_table(
         values = np.where(data.mask, np.nan, values)
     finite = np.isfinite(values)
     if not finite.all():
-        i, j = np.unravel_index(finite.argmin(), finite.shape)
+        i, j = divmod(int(finite.argmin()), finite.shape[1])
         kind = "a missing value (NaN)" if np.isnan(values[i, j]) else "an infinite value"
         others = finite.size - np.count_nonzero(finite) - 1
         more = f", and {others:,} more missing or infinite" if others else ""

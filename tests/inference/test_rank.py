@@ -170,7 +170,7 @@ def test_strengths_and_overlaps_are_near_the_truth():
 
 def test_alpha_decides_a_borderline_component_and_marks_it():
     table = lp.datasets.usarrests()
-    strict, lenient = lp.choose_rank(table), lp.choose_rank(table, alpha=0.2)
+    strict, lenient = lp.choose_rank(table, alpha=0.02), lp.choose_rank(table, alpha=0.1)
     assert (strict.n_components, lenient.n_components) == (1, 2)
     assert [entry.close_call for entry in strict.evidence] == [False, True]
     assert [entry.eigenvalue > entry.threshold for entry in strict.evidence] == [True, False]
@@ -224,6 +224,13 @@ def test_false_alarms_stay_within_alpha(name):
         tables = (NOISES[name](rng, n, p) for _ in range(150))
         alarms = [count(x) > 0 for x in tables if np.count_nonzero(np.ptp(x, axis=0)) > 1]
         assert sum(alarms) <= binom.ppf(0.999, len(alarms), 0.05), (n, p)
+
+
+@pytest.mark.slow
+def test_few_columns_do_not_make_the_test_needlessly_cautious():
+    rng = np.random.default_rng(1)
+    alarms = np.mean([count(rng.standard_normal((80, 8))) > 0 for _ in range(3000)])
+    assert 0.02 < alarms < 0.05
 
 
 @pytest.mark.slow

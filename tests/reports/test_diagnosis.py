@@ -93,6 +93,11 @@ def test_dependent_rows(memory):
     assert "Neither count is reliable" in report.methods
 
 
+def test_a_close_call_is_reported_even_when_no_more_can_be_tested():
+    headline = lp.diagnose(lp.datasets.usarrests()).headline
+    assert "component 2 narrowly passed" in headline and "too small to test for more" in headline
+
+
 @pytest.mark.parametrize("name", ["iris", "wine", "usarrests"])
 def test_real_tables_sorted_by_group_or_name_get_a_count(name):
     assert diagnose(getattr(lp.datasets, name)()).n_components >= 1

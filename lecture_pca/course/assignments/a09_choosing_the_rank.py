@@ -144,7 +144,7 @@ def _judge_levels(answer: Answer, V: FloatArray) -> None:
 def _dense_counts(answer: Answer, rng: Generator) -> None:
     """Counts with unequal rows and columns."""
     means = np.outer(rng.uniform(2, 20, 30), rng.uniform(1, 5, 12)) * rng.gamma(2, 1, (30, 12))
-    _judge_levels(answer, 1.0 + rng.poisson(means))
+    _judge_levels(answer, (1 + rng.poisson(means)).astype(float))
 
 
 @levels.part(points=2)

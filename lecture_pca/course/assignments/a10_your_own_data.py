@@ -1,6 +1,6 @@
 """Checks for assignment 10. Each table is made clean, and then spoiled in a known way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import permutations
 
 import numpy as np
@@ -365,7 +365,7 @@ def _judge_verdicts(
     answer: Answer,
     rng: Generator,
     counts: list[int],
-    flaws: list[Callable[[Generator, FloatArray], FloatArray]],
+    flaws: Sequence[Callable[[Generator, FloatArray], FloatArray]],
     too_many: str,
 ) -> None:
     for k in rng.permutation(counts).tolist():
