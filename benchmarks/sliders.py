@@ -18,6 +18,8 @@ from lecture_pca.explorers.engine.live import LiveExplorer
 from lecture_pca.explorers.engine.stage import Stage
 from lecture_pca.explorers.engine.static import static_html
 
+from .timing import print_header, print_row
+
 CATALOGUE = [getattr(explorers, name) for name in explorers.__all__ if name.islower()]
 TARGET_MS = 100
 MOVES = 20
@@ -87,14 +89,14 @@ def main() -> int:
     parser.add_argument("--browser", action="store_true", help="also time a real JupyterLab")
     in_browser = browser_ms() if parser.parse_args().browser else {}
 
-    print("| Explorer | Kernel, median (ms) | Key to picture (ms) | Site (CPU s) | Site (KB) |")
-    print("|---|--:|--:|--:|--:|")
+    columns = ("Explorer", "Kernel (ms)", "Key to picture (ms)", "Site (CPU s)", "Site (KB)")
+    print_header("Sliders", columns)
     slowest = 0.0
     for make in CATALOGUE:
         name, kernel = make.__name__, float(np.median(redraw_ms(make())))
         seconds, kilobytes = site_cost(make())
         whole = f"{in_browser[name]:.0f}" if in_browser else ""
-        print(f"| `{name}` | {kernel:.0f} | {whole} | {seconds:.1f} | {kilobytes:.0f} |")
+        print_row(f"`{name}`", f"{kernel:.0f}", whole, f"{seconds:.1f}", f"{kilobytes:.0f}")
         slowest = max(slowest, kernel, in_browser.get(name, 0))
     print(f"\nThe slowest median is {slowest:.0f} ms, and the target is under {TARGET_MS}.")
     return int(slowest >= TARGET_MS)

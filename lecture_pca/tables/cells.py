@@ -32,6 +32,8 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 _PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 OTHER_MARK = {".": ",", ",": "."}
+# Once one decimal mark has this many more cells on its side, the rest need not be asked.
+DECISIVE_LEAD = 2000
 
 
 def to_number(cell: str | float, decimal: str) -> float:
@@ -80,6 +82,8 @@ def decimal_mark(cells: Iterable[str | float], separator: str | None) -> tuple[s
         fits = [mark for mark in votes if math.isfinite(to_number(cell, mark))]
         if len(fits) == 1:
             votes[fits[0]] += 1
+            if abs(votes["."] - votes[","]) >= DECISIVE_LEAD:
+                break
         elif fits and ("," in cell or separator == ";"):
             doubtful = doubtful or cell
     if doubtful is None or any(votes.values()):

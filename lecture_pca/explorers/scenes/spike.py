@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.linalg import eigh
 
 from ...laws.marchenko_pastur import MarchenkoPastur
 from ...laws.spike import SpikeModel, spike_overlap
@@ -57,9 +56,8 @@ def _scene(left: Axes, right: Axes, seed: int) -> Draw:
         # The spike lies along the first variable, whose variance is 1 + R.
         root = np.r_[np.sqrt(1 + snr), np.ones(P - 1)]
         covariance = wishart(n) * np.outer(root, root)
-        eigenvalues = np.linalg.eigvalsh(covariance)
-        top = eigenvalues[-1]
-        overlap = eigh(covariance, subset_by_index=[P - 1, P - 1])[1][0, 0] ** 2
+        eigenvalues, vectors = np.linalg.eigh(covariance)
+        top, overlap = eigenvalues[-1], vectors[0, -1] ** 2
 
         law = MarchenkoPastur(gamma)
         histogram(left, eigenvalues[:-1], np.linspace(*law.edges, 17), P, NOISE, label="The rest")
