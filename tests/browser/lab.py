@@ -49,7 +49,7 @@ def jupyterlab(folder):
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
         *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
-        "--LabApp.extension_manager=readonly",  # the default one asks PyPI for a list
+        "--LabApp.extension_manager=readonly",  # the default one asks the network for a list
     ]
     log_path = folder / "server.log"
     with log_path.open("wb") as log:
