@@ -236,7 +236,8 @@ def test_few_columns_do_not_make_the_test_needlessly_cautious():
 @pytest.mark.slow
 def test_at_least_95_percent_of_the_tables_are_counted_exactly():
     rng = np.random.default_rng(1)
-    right = [count(f.sample(rng)) == f.rank for f in FAMILIES.values() for _ in range(100)]
+    # The rate is near 95.7%. It takes this many tables to put 95% three standard errors below it.
+    right = [count(f.sample(rng)) == f.rank for f in FAMILIES.values() for _ in range(500)]
     assert np.mean(right) >= 0.95
 
 
