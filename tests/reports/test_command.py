@@ -162,3 +162,10 @@ def test_python_does_not_overwrite_the_data_either(file):
 def test_labels_moved_back_into_the_table_are_still_labels(f3, file):
     f3.rename_axis("id").to_csv(file)
     assert list(lp.diagnose(lp.read_table(file).reset_index(), n_resamples=19).table) == list(f3)
+
+
+def test_a_reader_that_stops_early_causes_no_error_message(file):
+    command = [sys.executable, "-m", "lecture_pca", "rank", file, "--draws", "39", "--quiet"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.close()
+        assert child.stderr.read() == b""
