@@ -91,17 +91,21 @@ def integer(result: Any, name: str = "the result") -> int:
     return int(value)
 
 
-def close(value: ArrayLike, expected: ArrayLike, tolerance: float = 1e-6) -> bool:
+def close(
+    value: ArrayLike, expected: ArrayLike, tolerance: float = 1e-6, *, absolute: bool = False
+) -> bool:
     """Whether the largest error is within `tolerance` times the largest expected entry.
 
-    If all that is expected is zero, the tolerance is absolute. Only a single expected number is
-    broadcast: other shapes that differ are not close.
+    The tolerance is absolute on request, or if all that is expected is zero. Only a single
+    expected number is broadcast: other shapes that differ are not close.
     """
     value, expected = np.asarray(value, dtype=float), np.asarray(expected, dtype=float)
     if expected.ndim and value.shape != expected.shape:
         return False
     scale = np.abs(expected[np.isfinite(expected)]).max(initial=0) or 1.0
-    return bool(np.allclose(value, expected, rtol=0, atol=tolerance * scale))
+    return bool(
+        np.allclose(value, expected, rtol=0, atol=tolerance if absolute else tolerance * scale)
+    )
 
 
 def compare(
@@ -111,12 +115,13 @@ def compare(
     mistakes: Mapping[str, ArrayLike] | None = None,
     *,
     tolerance: float = 1e-6,
+    absolute: bool = False,
 ) -> None:
     """Require the expected value. `mistakes` maps a message to the value that would earn it."""
-    if close(value, expected, tolerance):
+    if close(value, expected, tolerance, absolute=absolute):
         return
     for message, mistaken in (mistakes or {}).items():
-        reject(close(value, mistaken, tolerance), message)
+        reject(close(value, mistaken, tolerance, absolute=absolute), message)
     raise Mistake(otherwise)
 
 

@@ -97,13 +97,14 @@ def _judge_share(answer: Answer, law: MarchenkoPastur, low: float, high: float) 
             bulk / (1 - law.atom) + law.atom * holds_zero
         ),
     }
-    if abs(found - expected) > 1e-4:
-        for message, mistaken in mistakes.items():
-            reject(abs(found - mistaken) < 1e-4, message)
-    require(
-        abs(found - expected) <= 1e-4,
+    compare(
+        found,
+        expected,
         f"This is not the mass of [{low:.3g}, {high:.3g}] for γ = {law.gamma:.3g} and variance "
         f"{law.variance:.3g}. The variance scales the eigenvalues, and ρ is zero outside the bulk.",
+        mistakes,
+        tolerance=1e-4,
+        absolute=True,
     )
 
 

@@ -7,6 +7,7 @@ from lecture_pca.course.assignment import Assignment
 from lecture_pca.course.inputs import planted_table
 from lecture_pca.course.judging import array, compare, integer, number, reject, require, several
 from lecture_pca.course.tasks import Answer
+from lecture_pca.laws.marchenko_pastur import MarchenkoPastur
 from lecture_pca.laws.spike import SpikeModel, spike_eigenvalue, spike_overlap, spike_snr
 from lecture_pca.support.types import FloatArray
 
@@ -57,7 +58,7 @@ def _judge_strengths(answer: Answer, rng: Generator, *, with_noise: bool) -> Non
     R = np.sqrt(gamma) * rng.uniform(1.2, 8, 8)
     unit = spike_eigenvalue(R, gamma)
     if with_noise:
-        a, b = (1 - np.sqrt(gamma)) ** 2, (1 + np.sqrt(gamma)) ** 2
+        a, b = MarchenkoPastur(gamma).edges
         hidden = rng.choice(8, 4, replace=False)
         R[hidden], unit[hidden] = 0, [0, a / 2, 1, 0.98 * b]
     found, visible = array(answer(noise * unit, gamma, noise), R.shape), R > 0

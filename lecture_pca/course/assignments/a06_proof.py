@@ -156,7 +156,8 @@ def _judge_overlaps(answer: Answer, case: _Spiked) -> None:
             "An overlap is the squared cosine.": np.sqrt(case.overlaps),
         },
         # Roots that are good enough for Task 2 lose digits in the differences λ − t_j.
-        tolerance=1e-3 / case.overlaps.max(),
+        tolerance=1e-3,
+        absolute=True,
     )
 
 
