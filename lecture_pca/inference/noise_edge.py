@@ -36,7 +36,7 @@ def _margin(free_columns: int) -> float:
     """How many scalings are added to the centring, to cover the error of the approximations.
 
     Among few columns the largest eigenvalue varies less than Tracy–Widom says, so the margin
-    shrinks. The numbers are from simulation: Gaussian noise then alarms at about 0.6 alpha.
+    shrinks. The numbers are from simulation: Gaussian noise then alarms at up to 0.8 alpha.
     """
     return 0.3 - min(0.5, 4 / free_columns)
 
