@@ -19,6 +19,8 @@ from tests.course import classroom, kit
 from tests.course.classroom import NAME, hand_in, with_scratch, worked
 from tools.release_assignments import generate_releases, run_nbgrader
 
+from .timing import print_header, print_row
+
 ENDLESS_ANSWER = ("mu = w @ X / w.sum()", "while True: pass")
 # Each kind of submission: how many there are, the notebook, and the total that it deserves.
 CLASS = {
@@ -75,15 +77,15 @@ def main() -> None:
         our_times = {jobs: time_ours(Path(ours), jobs) for jobs in sorted({1, cores})}
         start_up, sample = time_nbgrader(Path(theirs))
 
-    print("\n| Submission | In the class | Our total | nbgrader's total | nbgrader, seconds each |")
-    print("|---|---|---|---|---|")
+    columns = ("Submission", "In the class", "Our total", "nbgrader's total", "Its seconds each")
+    print_header("Submissions", columns)
     for kind, (count, _, total) in CLASS.items():
-        print(f"| {kind} | {count} | {total} | {sample[kind][1]:g} | {sample[kind][0]:.1f} |")
+        print_row(kind, count, total, f"{sample[kind][1]:g}", f"{sample[kind][0]:.1f}")
     estimate = start_up + sum(CLASS[kind][0] * sample[kind][0] for kind in CLASS)
-    print("\n| Grader | Seconds for the class | Times as fast |\n|---|---|---|")
-    print(f"| nbgrader, from the sample | {estimate:.0f} | 1 |")
+    print_header("Graders", ("Grader", "Seconds for the class", "Times as fast"))
+    print_row("nbgrader, from the sample", f"{estimate:.0f}", 1)
     for jobs, elapsed in our_times.items():
-        print(f"| lecture-pca grade --jobs {jobs} | {elapsed:.0f} | {estimate / elapsed:.1f} |")
+        print_row(f"lecture-pca grade --jobs {jobs}", f"{elapsed:.0f}", f"{estimate / elapsed:.1f}")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,8 @@ def scores(pca: PCA, *, groups: ArrayLike | None = None, ax: Axes | None = None)
     shares = pca.explained_variance_ratio[:2]
     names = [f"component {j + 1} ({share:.1%})" for j, share in enumerate(shares)]
     if pca.n_components == 1:
-        (x, y), names = (np.arange(n), pca.scores[:, 0]), ["row", *names]
+        x, y = np.arange(n), pca.scores[:, 0]
+        names = ["row", *names]
     else:
         x, y = pca.scores[:, :2].T
     size = float(np.clip(4000 / n, 5, 28))

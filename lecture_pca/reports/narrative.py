@@ -74,18 +74,19 @@ def _causes(report: Diagnosis) -> str:
 
 
 def _certainty(rank: RankChoice) -> str:
-    limit = ["The table is too small to test for more."] if rank.saturated else []
+    sentences = []
     close = [entry for entry in rank.evidence if entry.close_call]
     if close:
         entry = close[0]
-        doubt = (
+        sentences.append(
             f"The count is a close call: component {entry.component} narrowly "
             f"{'passed' if entry.kept else 'failed'} (p = {format_pvalue(entry.pvalue)} against "
             f"{rank.alpha:g}), and another sample could go the other way."
         )
-        return " ".join([doubt, *limit])
-    if limit:
-        return limit[0]
+    if rank.saturated:
+        sentences.append("The table is too small to test for more.")
+    if sentences:
+        return " ".join(sentences)
     strongest = "next" if rank.n_components else "strongest"
     return (
         f"The count is clear: the {strongest} candidate looks like noise "
